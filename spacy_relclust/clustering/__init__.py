@@ -1,0 +1,1 @@
+"""Groups of relations that are worded alike."""

@@ -1,0 +1,1 @@
+"""The spaCy components. spaCy imports these for every pipeline, so they stay light."""

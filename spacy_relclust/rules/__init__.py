@@ -1,0 +1,1 @@
+"""Readable patterns that label and direct relations."""

@@ -1,0 +1,1 @@
+"""Discovery over a corpus, and the folder that holds its results."""

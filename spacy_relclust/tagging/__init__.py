@@ -1,0 +1,1 @@
+"""The CRF that tells related pairs from unrelated ones."""

@@ -1,0 +1,1 @@
+"""Training the tagger from labelled records."""
