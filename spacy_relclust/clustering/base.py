@@ -1,0 +1,223 @@
+"""The interface that all clusterers share."""
+
+import inspect
+import json
+import os
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import astuple, dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+from zipfile import BadZipFile
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import RelclustError
+from .items import Item, as_items
+
+ORPHAN = -1
+EXAMPLES = 5
+FORMAT_VERSION = 1
+_FILE_NAME = "clusterer.npz"
+
+Labels = NDArray[np.int64]
+#: What a clusterer saves: each value is a NumPy array or something that JSON can hold.
+State = dict[str, Any]
+Fitted = TypeVar("Fitted", bound="Clusterer")
+
+
+@dataclass(frozen=True, slots=True)
+class Cluster:
+    #: The position in `clusters_`.
+    id: int
+    name: str
+    size: int
+    #: A few members, with the mentions in square brackets.
+    examples: tuple[str, ...] = ()
+    #: The labels of the two mentions in text order: the commonest pair, where types mix.
+    types: tuple[str, str] = ("", "")
+    #: The members' own signatures, each with its size, largest first.
+    variants: tuple[tuple[str, int], ...] = ()
+
+
+class _OnClassOrInstance:
+    """Lets a loader fill an instance, as spaCy's do, or make one when called on the class."""
+
+    def __init__(self, load: Callable[[Any, str | Path], Any]) -> None:
+        self._load = load
+
+    def __get__(self, instance: Fitted | None, owner: type[Fitted]) -> Callable[..., Fitted]:
+        return partial(self._load, owner() if instance is None else instance)
+
+
+class Clusterer(ABC):
+    """Groups relations. Inputs are Docs, relations, context Spans, token lists or `Item`s.
+
+    A subclass keeps each keyword option of its `__init__` in an attribute of the same name, and
+    writes `_fit`, `_predict`, `_state` and `_restore`.
+    """
+
+    #: Largest first.
+    clusters_: list[Cluster]
+    #: Each item's cluster id, or -1 for an orphan.
+    labels_: Labels
+    #: Each item's own signature.
+    signatures_: list[str]
+    #: Whether each item words the relation in the opposite direction to its cluster.
+    flipped_: NDArray[np.bool_]
+
+    def __init__(self, *, n_clusters: int | None = None) -> None:
+        if n_clusters is not None and n_clusters < 1:
+            raise RelclustError(f"The number of clusters must be at least 1, not {n_clusters}.")
+        self.n_clusters = n_clusters
+
+    @abstractmethod
+    def _fit(self, items: list[Item]) -> None:
+        """Group the items, of which there may be none, and call `_set_clusters`."""
+
+    @abstractmethod
+    def _predict(self, items: list[Item]) -> Labels: ...
+
+    @abstractmethod
+    def _state(self) -> State:
+        """What `_predict` needs besides the options and the four public results."""
+
+    @abstractmethod
+    def _restore(self, state: State) -> None:
+        """Take back `_state`. Tuples have become lists; the options are already set."""
+
+    def fit(self: Fitted, inputs: Iterable[Any]) -> Fitted:
+        self._fit(list(as_items(inputs)))
+        return self
+
+    def fit_predict(self, inputs: Iterable[Any]) -> Labels:
+        return self.fit(inputs).labels_
+
+    def predict(self, inputs: Iterable[Any]) -> Labels:
+        """The fitted cluster of each item, or -1. The clusters do not change."""
+        self._require_fit()
+        return self._predict(list(as_items(inputs)))
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
+
+    def _set_clusters(
+        self,
+        items: Sequence[Item],
+        groups: Labels,
+        signatures: Sequence[str],
+        *,
+        names: Sequence[str] | None = None,
+        flipped: NDArray[np.bool_] | None = None,
+    ) -> Labels:
+        """Set the four results from each item's group (from 0, or -1) and own signature.
+
+        A group is named `names[group]`, or else after its commonest signature. Past `n_clusters`
+        the smallest become orphans. Returns `ids` such that `ids[groups]` is `labels_`, which
+        also holds for group -1.
+        """
+        groups = np.asarray(groups, dtype=np.int64)
+        self.flipped_ = np.zeros(len(items), dtype=bool) if flipped is None else flipped
+        members: dict[int, list[int]] = {}
+        for index, group in enumerate(groups.tolist()):
+            members.setdefault(group, []).append(index)
+        members.pop(ORPHAN, None)
+        found = []
+        for group, indices in members.items():
+            variants = _largest_first(signatures[i] for i in indices)
+            types = _largest_first(
+                items[i].types[:: -1 if self.flipped_[i] else 1] for i in indices
+            )
+            examples = sorted(
+                {items[i].example for i in indices}, key=lambda e: (crc32(e.encode()), e)
+            )
+            name = variants[0][0] if names is None else names[group]
+            found.append(
+                (-len(indices), name, types[0][0], tuple(examples[:EXAMPLES]), variants, group)
+            )
+        ids = np.full(int(groups.max(initial=ORPHAN)) + 2, ORPHAN, dtype=np.int64)
+        self.clusters_ = []
+        for number, (size, name, pair, shown, variants, group) in enumerate(
+            sorted(found)[: self.n_clusters]
+        ):
+            ids[group] = number
+            self.clusters_.append(Cluster(number, name, -size, shown, pair, variants))
+        self.labels_ = ids[groups]
+        self.signatures_ = list(signatures)
+        return ids
+
+    def to_disk(self, path: str | Path) -> None:
+        """Save into the folder `path`."""
+        self._require_fit()
+        state = self._state()
+        arrays = {name: value for name, value in state.items() if isinstance(value, np.ndarray)}
+        header = {
+            "version": FORMAT_VERSION,
+            "class": type(self).__name__,
+            "options": self.options,
+            "clusters": [astuple(cluster) for cluster in self.clusters_],
+            "signatures": self.signatures_,
+            "state": {name: value for name, value in state.items() if name not in arrays},
+        }
+        arrays["_header"] = np.frombuffer(json.dumps(header, default=str).encode(), dtype=np.uint8)
+        Path(path).mkdir(parents=True, exist_ok=True)
+        draft = Path(path, f".{os.getpid()}.{_FILE_NAME}")
+        try:
+            np.savez(draft, _labels=self.labels_, _flipped=self.flipped_, **arrays)  # type: ignore[arg-type]
+            draft.replace(Path(path, _FILE_NAME))
+        finally:
+            draft.unlink(missing_ok=True)
+
+    @_OnClassOrInstance
+    def from_disk(self: Fitted, path: str | Path) -> Fitted:
+        """Load what `to_disk` saved, options included."""
+        file, name = Path(path, _FILE_NAME), type(self).__name__
+        if not file.is_file():
+            raise RelclustError(f"{path} holds no saved clusterer; give the path used in to_disk.")
+        try:
+            with file.open("rb") as stream:
+                arrays = dict(np.load(stream))
+            header = json.loads(arrays.pop("_header").tobytes())
+            if header["version"] > FORMAT_VERSION:
+                raise RelclustError(f"{file} is from a newer spacy-relclust; upgrade to load it.")
+            if header["class"] != name:
+                raise RelclustError(f"{file} is no {name}; load it with {header['class']}.")
+            vars(self).update(header["options"])
+            self.clusters_ = [
+                Cluster(number, title, size, tuple(shown), tuple(pair), tuple(map(tuple, variants)))
+                for number, title, size, shown, pair, variants in header["clusters"]
+            ]
+            self.labels_, self.flipped_ = arrays.pop("_labels"), arrays.pop("_flipped")
+            self.signatures_ = header["signatures"]
+            self._restore({**header["state"], **arrays})
+        except RelclustError:
+            raise
+        except (BadZipFile, EOFError, KeyError, TypeError, ValueError) as error:
+            raise RelclustError(f"{file} is damaged; fit and save the clusterer again.") from error
+        return self
+
+    def _require_fit(self) -> None:
+        if not hasattr(self, "labels_"):
+            raise RelclustError(f"This {type(self).__name__} has no clusters yet; call fit first.")
+
+    def __repr__(self) -> str:
+        if not hasattr(self, "labels_"):
+            return f"<{type(self).__name__}, not fitted>"
+        return (
+            f"<{type(self).__name__}: {len(self.labels_):,} items, {len(self.clusters_):,} "
+            f"clusters, {np.count_nonzero(self.labels_ == ORPHAN):,} orphans>"
+        )
+
+    def _repr_html_(self) -> str | None:
+        from ..explorer.report import clusters_html
+
+        return clusters_html(self.clusters_) if hasattr(self, "labels_") else None
+
+
+def _largest_first(values: Iterable[Any]) -> tuple[tuple[Any, int], ...]:
+    return tuple(sorted(Counter(values).items(), key=lambda entry: (-entry[1], entry[0])))
