@@ -1,0 +1,58 @@
+"""Tells the line breaks that only wrap prose from those that mean something."""
+
+import re
+from collections.abc import Iterator
+
+from ..record import Offsets
+
+#: Prose is wrapped at a width in this range. A longer line is a paragraph.
+WRAP_WIDTHS = range(24, 161)
+#: How many lines on either side show a paragraph's width and whether it is prose.
+_NEARBY = 3
+_BREAK = re.compile(r"[\n\r]\s*")
+_PLAIN_WORD = re.compile(r"(?<!\S)[a-zß-ÿа-я]{2,}(?![\w@:]|\.\w)")
+#: A bullet, a rule, a quoted line, or a label such as "Fax:".
+_NEW_ITEM = re.compile(
+    r"[*•·>|]|-+\s|[-=_]{3}|\d\d?[.)]\s+[A-Z][a-z]+\s[a-z]"
+    r"|(?i:from|to|b?cc|sent|date|subject|e-?mail|(?:tele)?phone|tel|fax|cell|mobile|pager):"
+)
+_OPEN_ENDED = re.compile(r"\s(?:of|the|a|an|and|or|for|by|with|to|in|at|from|as|is|was|&)\Z")
+
+
+def wraps(text: str) -> Iterator[Offsets]:
+    """The white space around each line break that stands for a space."""
+    lines: list[str] = []
+    gaps: list[Offsets] = []
+    position = 0
+    for match in _BREAK.finditer(text):
+        lines.append(text[position : match.start()].rstrip())
+        if count_line_breaks(match[0]) == 1 and match.end() < len(text) and lines[-1]:
+            gaps.append((position + len(lines[-1]), match.end()))
+        else:
+            yield from _wraps_in_paragraph(lines, gaps)
+            lines, gaps = [], []
+        position = match.end()
+    yield from _wraps_in_paragraph([*lines, text[position:].rstrip()], gaps)
+
+
+def count_line_breaks(space: str) -> int:
+    return space.count("\n") or space.count("\r")
+
+
+def _wraps_in_paragraph(lines: list[str], gaps: list[Offsets]) -> Iterator[Offsets]:
+    if not gaps:
+        return
+    plain = [len(_PLAIN_WORD.findall(line, 0, WRAP_WIDTHS.stop)) for line in lines]
+    for i, gap in enumerate(gaps):
+        line, following = lines[i], lines[i + 1]
+        if _NEW_ITEM.match(following) or len(line) > WRAP_WIDTHS.stop:
+            continue
+        nearby = slice(max(0, i - _NEARBY), i + _NEARBY + 1)
+        width = max(len(other) for other in lines[nearby] if len(other) <= WRAP_WIDTHS.stop)
+        # The next word would not have fitted, give or take the slack of a proportional font.
+        needed = len(line) + 1 + len(following.split(None, 1)[0])
+        is_full = width in WRAP_WIDTHS and needed > 0.85 * width
+        is_prose = sum(plain[nearby]) >= 3 or plain[i] + plain[i + 1] >= 2
+        runs_on = plain[i] and _PLAIN_WORD.match(following) and plain[i] + plain[i + 1] >= 4
+        if (is_full and is_prose) or runs_on or _OPEN_ENDED.search(line[-6:]):
+            yield gap
