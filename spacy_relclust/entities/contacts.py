@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ..record import Offsets
 
 _GAP = r"(?:[ \xa0]?[-./–‑][ \xa0]?|[ \xa0]{1,2})"
-_EXTENSION = r"(?i:extension|extn?|x)[.:#-]{0,2} ?"
+_EXTENSION = r"(?i:extension|extn?|x)[.:#-]{0,2}[ ]?"
 _PHONE = re.compile(
     rf"""
     (?=[\d(+xXeE])(?<![\d$€£_=])(?<!\d[-./,])
