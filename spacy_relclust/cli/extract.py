@@ -1,0 +1,53 @@
+"""`relclust extract`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from ..annotation.settings import DEFAULT_MODEL
+from . import options as shared
+from .terminal import print_notes, print_written, progress_display
+
+
+def extract(
+    inputs: shared.Inputs,
+    output: shared.OutputFile,
+    rules: Annotated[
+        Path | None, Option(metavar="FILE", help="Let these rules alone decide.")
+    ] = None,
+    pairs: shared.Pairs = None,
+    window: shared.Window = None,
+    terms: shared.Terms = None,
+    patterns: shared.Patterns = None,
+    model: shared.Model = DEFAULT_MODEL,
+    no_filter: shared.NoFilter = False,
+    listed_pairs: shared.ListedPairs = False,
+    preset: shared.Preset = None,
+    text_column: shared.TextColumn = None,
+    id_column: shared.IdColumn = None,
+    jobs: shared.Jobs = None,
+    scheduler: shared.Scheduler = None,
+) -> None:
+    """Write out documents with their relations."""
+    from ..formats.inputs import ReadReport, read_records
+    from ..runs import extraction
+    from ..runs.workers import all_cores
+
+    shared.check_not_overwritten(output, [*inputs, rules, patterns])
+    reading = ReadReport()
+    with progress_display() as progress:
+        result = extraction.extract(
+            read_records(inputs, text_column=text_column, id_column=id_column, report=reading),
+            output,
+            shared.settings_from(
+                model, pairs, window, terms, patterns, no_filter, preset, listed_pairs, rules
+            ),
+            jobs=jobs or all_cores(),
+            scheduler=scheduler,
+            progress=progress,
+        )
+    print_notes([*reading.lines(), *result.notes, *result.problems.lines()])
+    if result.resumed:
+        print_notes([f"{result.resumed:,} documents were already done"])
+    print_written(result.documents, result.relations, output)

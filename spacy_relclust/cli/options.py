@@ -1,0 +1,132 @@
+"""Options that several commands share, and the settings that they stand for."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ..annotation.settings import Settings
+from ..errors import RelclustError
+
+_FINDING, _READING, _WORKING = "Finding relations", "Reading the input", "Workers"
+
+Inputs = Annotated[
+    list[str], Argument(metavar="INPUT...", help="Files or folders; - reads standard input.")
+]
+RunFolder = Annotated[Path, Argument(metavar="RUN", help="The folder that discover wrote.")]
+OutputFile = Annotated[
+    str,
+    Option(
+        "--output",
+        "-o",
+        metavar="FILE",
+        help=".jsonl, .csv, .tsv, .xlsx, .parquet or .graphml; - writes to standard output.",
+    ),
+]
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+Model = Annotated[
+    str,
+    Option(metavar="PIPELINE", help="A spaCy pipeline or its folder.", rich_help_panel=_FINDING),
+]
+Pairs = Annotated[
+    list[str] | None,
+    Option(
+        metavar="PERSON:ORG",
+        help="Entity types to pair, in either order; repeat it or use commas. PHONE, EMAIL and "
+        "POSITION are built in.",
+        rich_help_panel=_FINDING,
+    ),
+]
+Window = Annotated[
+    int | None,
+    Option(
+        metavar="N",
+        min=0,
+        help="Pair mentions up to N tokens apart, across sentences.",
+        rich_help_panel=_FINDING,
+    ),
+]
+Terms = Annotated[
+    list[str] | None,
+    Option(
+        metavar="LABEL=FILE", help="Your own entities, one term a line.", rich_help_panel=_FINDING
+    ),
+]
+Patterns = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="Entity ruler patterns, as JSON Lines.", rich_help_panel=_FINDING),
+]
+NoFilter = Annotated[
+    bool,
+    Option("--no-filter", help="Skip the heuristics and the tagger.", rich_help_panel=_FINDING),
+]
+Preset = Annotated[
+    str | None,
+    Option(metavar="li2011|wang2011", help="A paper's exact settings.", rich_help_panel=_FINDING),
+]
+ListedPairs = Annotated[
+    bool,
+    Option(
+        "--listed-pairs",
+        help="Take the pairs in each record's relations as the candidates.",
+        rich_help_panel=_FINDING,
+    ),
+]
+TextColumn = Annotated[
+    str | None,
+    Option(metavar="NAME", help="The column or field with the text.", rich_help_panel=_READING),
+]
+IdColumn = Annotated[
+    str | None,
+    Option(metavar="NAME", help="The column or field with the id.", rich_help_panel=_READING),
+]
+Jobs = Annotated[
+    int | None,
+    Option(
+        metavar="N", min=1, help="Processes.", show_default="all cores", rich_help_panel=_WORKING
+    ),
+]
+Scheduler = Annotated[
+    str | None,
+    Option(metavar="ADDRESS", help="Annotate on this Dask cluster.", rich_help_panel=_WORKING),
+]
+
+
+def settings_from(
+    model: str,
+    pairs: list[str] | None,
+    window: int | None,
+    terms: list[str] | None,
+    patterns: Path | None,
+    no_filter: bool,
+    preset: str | None,
+    listed_pairs: bool,
+    rules: Path | None = None,
+) -> Settings:
+    """Paths become absolute, since a worker may run in another folder."""
+    if listed_pairs and (pairs or window is not None):
+        raise RelclustError("--listed-pairs fixes the candidates. Leave out --pairs and --window.")
+    term_files = []
+    for entry in terms or ():
+        label, _, file = entry.partition("=")
+        if not label or not file:
+            raise RelclustError(f"--terms takes LABEL=FILE, such as DRUG=drugs.txt, not {entry!r}.")
+        term_files.append((label, Path(file).absolute()))
+    return Settings(
+        model=str(Path(model).absolute()) if Path(model, "config.cfg").is_file() else model,
+        pairs=tuple(pairs or ()),
+        window=window,
+        terms=tuple(term_files),
+        patterns=patterns and patterns.absolute(),
+        filter=not no_filter,
+        preset=preset,
+        rules=rules and rules.absolute(),
+        listed_pairs=listed_pairs,
+    )
+
+
+def check_not_overwritten(output: str, kept: Iterable[str | Path | None]) -> None:
+    target = Path(output).resolve()
+    if output != "-" and any(path and Path(path).resolve() == target for path in kept):
+        raise RelclustError(f"Writing {output} would destroy an input. Choose another name.")
