@@ -1,41 +1,165 @@
 """Reads records from the files and folders that a user names."""
 
+import gzip
+import io
+import os
+import sqlite3
+import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
+from typing import Any
 
-import srsly
+import webencodings
 
+from ..errors import RelclustError
 from ..record import Record
+from .extras import format_module
+from .source import ReadOptions, ReadReport, Source
 
+__all__ = ["ReadReport", "read_records"]
 
-@dataclass
-class ReadReport:
-    """What reading skipped or adjusted."""
-
-    counts: Counter[str] = field(default_factory=Counter)
-    #: The first few files or ids behind each count.
-    names: dict[str, list[str]] = field(default_factory=dict)
-
-    def add(self, problem: str, name: str, count: int = 1) -> None:
-        self.counts[problem] += count
-        names = self.names.setdefault(problem, [])
-        if len(names) < 5:
-            names.append(name)
-
-    def lines(self) -> list[str]:
-        return [f"{n:,} {what}: {', '.join(self.names[what])}" for what, n in self.counts.items()]
+STDIN = Path("-")
+#: The module that reads each extension. Files of the first kind are one document each.
+_DOCUMENTS = {".txt": "text", ".text": "text", ".md": "text", ".rst": "text"}
+_COLLECTIONS = {".jsonl": "json_lines", ".ndjson": "json_lines"}
+_READERS = _DOCUMENTS | _COLLECTIONS
 
 
 def read_records(
     inputs: str | Path | Iterable[str | Path],
     *,
     text_column: str | None = None,
+    id_column: str | None = None,
+    encoding: str | None = None,
     report: ReadReport | None = None,
 ) -> Iterator[Record]:
-    """Stream the records of each input, every one with an id."""
-    for path in map(Path, [inputs] if isinstance(inputs, str | Path) else inputs):
-        read = srsly.read_gzip_jsonl if path.suffix == ".gz" else srsly.read_jsonl
-        for line, data in enumerate(read(path), 1):
-            yield Record.from_json(data, origin=f"{path}:{line}", default_id=f"{path.name}:{line}")
+    """Stream the records of files, folders and standard input ("-"), every one with an id.
+
+    `encoding` is for text files with no byte order mark that are not UTF-8. Whatever is skipped
+    or adjusted is counted in `report`.
+    """
+    paths = [Path(path) for path in ([inputs] if isinstance(inputs, str | Path) else inputs)]
+    for path in paths:
+        if path != STDIN and not os.path.exists(path):  # noqa: PTH110 (Path.exists can raise)
+            raise RelclustError(f"{path}: no such file or folder")
+    options = ReadOptions(text_column, id_column, encoding or "utf-8", report or ReadReport())
+    if webencodings.lookup(options.encoding) is None:
+        raise RelclustError(f"unknown encoding {encoding!r}. Try cp1252, cp1251 or macintosh")
+    return _counting_duplicates(_read_all(paths, options), options.report)
+
+
+def _read_all(paths: list[Path], options: ReadOptions) -> Iterator[Record]:
+    namesakes = Counter(path.resolve().name for path in paths)
+    for path in paths:
+        own_name = path.resolve().name
+        name = Path(own_name) if namesakes[own_name] == 1 and path.is_dir() else path
+        if path != STDIN and path.is_dir():
+            for file in _walk(path, options.report):
+                records = _read_file(file, name / file.relative_to(path), True, options)
+                yield from _skipping_failure(records, options.report)
+            continue
+        name = Path(path.name) if namesakes[own_name] == 1 else path
+        records = _read_file(path, name, False, options)
+        # Several names may be a shell's `docs/*`, where one bad document must not end the job.
+        if len(paths) > 1 and _extension(path) not in ("", *_COLLECTIONS):
+            records = _skipping_failure(records, options.report)
+        yield from records
+
+
+def _walk(folder: Path, report: ReadReport, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
+    """The folder's files in a fixed order, without hidden ones and runs."""
+    try:
+        entries = sorted(folder.iterdir())
+    except OSError as error:
+        report.add("folders skipped", f"{folder}: {error.strerror}")
+        return
+    if folder / "run.sqlite" in entries:
+        if not above:
+            raise RelclustError(f"{folder} is a run, not a corpus. Name the documents instead")
+        return
+    above |= {folder.resolve()}
+    for entry in entries:
+        # "~$" starts the lock file of a document that is open in Word or Excel.
+        if entry.name.startswith((".", "~$")) or entry.name == "__MACOSX":
+            continue
+        if os.path.isfile(entry):  # noqa: PTH113 (Path.is_file can raise)
+            yield entry
+        elif not os.path.isdir(entry):  # noqa: PTH112
+            report.add("files skipped", f"{entry}: a broken link, or not a regular file")
+        elif entry.resolve() not in above:
+            yield from _walk(entry, report, above)
+
+
+def _read_file(path: Path, name: Path, in_folder: bool, options: ReadOptions) -> Iterator[Record]:
+    shown = "stdin" if path == STDIN else _printable(str(path))
+    default_id = "stdin" if path == STDIN else _printable(name.as_posix())
+    extension = _extension(path)
+    if extension and extension not in _READERS:
+        cure = "" if in_folder else f". These are read: {' '.join(_READERS)}"
+        raise RelclustError(f"{shown}: unknown file type{cure}")
+    try:
+        with _open(path) as stream:
+            source = Source(stream, path, shown, default_id, in_folder, options)
+            yield from format_module(_reader(source, extension), shown).read(source)
+    except RelclustError:
+        raise
+    except Exception as error:
+        # Parsers of damaged files raise anything from KeyError to zlib.error.
+        cause = " ".join(str(getattr(error, "strerror", None) or error).split())[:200]
+        raise RelclustError(
+            f"{shown}: cannot be read ({cause or type(error).__name__}). Check that the file is "
+            "whole, unlocked, and what its extension says"
+        ) from error
+
+
+def _reader(source: Source, extension: str) -> str:
+    if extension:
+        return _READERS[extension]
+    return "json_lines" if source.start().startswith(b"{") else "text"
+
+
+def _extension(path: Path) -> str:
+    """Empty where the name says nothing, as in a mail folder's `inbox/17.`."""
+    extension = Path(path.name.lower().removesuffix(".gz")).suffix
+    return extension if extension.strip(".0123456789") else ""
+
+
+def _printable(name: str) -> str:
+    # A file's name need not be valid Unicode.
+    return name.encode(errors="backslashreplace").decode()
+
+
+@contextmanager
+def _open(path: Path) -> Iterator[io.BufferedReader]:
+    with ExitStack() as stack:
+        raw: Any = sys.stdin.buffer if path == STDIN else stack.enter_context(path.open("rb"))
+        stream = io.BufferedReader(raw)
+        # Standard input is not ours to close.
+        stack.callback(stream.detach)
+        if stream.peek(2).startswith(b"\x1f\x8b"):
+            yield stack.enter_context(io.BufferedReader(gzip.GzipFile(fileobj=stream, mode="rb")))
+        else:
+            yield stream
+
+
+def _skipping_failure(records: Iterator[Record], report: ReadReport) -> Iterator[Record]:
+    problem = "files skipped"
+    try:
+        for record in records:
+            problem = "files read only up to an error"
+            yield record
+    except RelclustError as error:
+        report.add(problem, str(error))
+
+
+def _counting_duplicates(records: Iterator[Record], report: ReadReport) -> Iterator[Record]:
+    # A temporary database spills to disk, where a set of ids would grow with the corpus.
+    with closing(sqlite3.connect("", check_same_thread=False)) as seen:
+        seen.execute("CREATE TABLE ids (id BLOB PRIMARY KEY) WITHOUT ROWID")
+        for record in records:
+            key = _printable(str(record.id))
+            if not seen.execute("INSERT OR IGNORE INTO ids VALUES (?)", (key,)).rowcount:
+                report.add("duplicate ids, read all the same", f"{key} at {record.origin}")
+            yield record

@@ -1,0 +1,37 @@
+"""JSON Lines, in and out."""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import IO, Any
+
+from ..errors import RelclustError
+from ..record import Record
+from .rows import row_record
+from .source import Source
+
+# pandas and Python write NaN for a missing value.
+DECODER = json.JSONDecoder(parse_constant=lambda _: None)
+
+
+def read(source: Source) -> Iterator[Record]:
+    for number, line in enumerate(source.lines(), 1):
+        if line.isspace():
+            source.report.add("empty rows skipped", f"{source.shown}:{number}")
+            continue
+        try:
+            # Files joined by `cat` keep their byte order marks.
+            row = DECODER.decode(line.removeprefix("\ufeff"))
+        except json.JSONDecodeError as error:
+            source.reject(
+                RelclustError(
+                    f"{source.shown}:{number}: not valid JSON ({error.msg}: column "
+                    f'{error.pos + 1}). Each line must be one object, such as {{"text": "..."}}'
+                )
+            )
+        else:
+            yield from row_record(source, row, number)
+
+
+def write(rows: Iterable[dict[str, Any]], file: IO[str]) -> None:
+    for row in rows:
+        file.write(json.dumps(row, ensure_ascii=False) + "\n")
