@@ -1,0 +1,40 @@
+"""What the filter and the tagger share: both pass judgement on candidates, a batch at a time."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+
+from spacy.pipeline import Pipe
+from spacy.tokens import Doc
+from spacy.util import minibatch
+
+from ..pairing import candidates_for
+from ..relation import Relation, set_candidates
+from ..tagging.batch import Batch, Case, batches
+
+
+class Judge(Pipe):
+    """A candidate that an earlier stage rejected passes through unchanged."""
+
+    def __call__(self, doc: Doc) -> Doc:
+        return next(self.pipe([doc]))
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        for docs in minibatch(stream, batch_size):
+            cases = [(doc, candidates_for(doc)) for doc in docs]
+            for (doc, before), after in zip(cases, self.judge_many(cases), strict=True):
+                if any(old is not new for old, new in zip(before, after, strict=True)):
+                    set_candidates(doc, after)
+                yield doc
+
+    def judge(self, doc: Doc, candidates: Sequence[Relation]) -> list[Relation]:
+        """The candidates with this stage's verdicts, in order. The Doc is left unchanged."""
+        return self.judge_many([(doc, candidates)])[0]
+
+    def judge_many(self, cases: Sequence[Case]) -> list[list[Relation]]:
+        """`judge` for several Docs at once, which is faster."""
+        pending = [(doc, [c for c in found if c.rejected_by is None]) for doc, found in cases]
+        judged = chain.from_iterable(map(self._judge_batch, batches(pending)))
+        return [[c if c.rejected_by else next(judged) for c in found] for _, found in cases]
+
+    def _judge_batch(self, batch: Batch) -> list[Relation]:
+        raise NotImplementedError
