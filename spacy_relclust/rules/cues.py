@@ -1,0 +1,48 @@
+"""The words that give a relation its status, for each language. Add to `CUES` for another."""
+
+from typing import NamedTuple
+
+
+class Cues(NamedTuple):
+    """Lemmas or lower-case words."""
+
+    negations: frozenset[str]
+    #: A negation just before one of these negates nothing: "not only bought".
+    after_empty_negation: frozenset[str]
+    denials: frozenset[str]
+    doubts: frozenset[str]
+    plans: frozenset[str]
+    #: These outweigh a plan: "completed its planned purchase".
+    completions: frozenset[str]
+
+    @classmethod
+    def of(cls, **words: str) -> "Cues":
+        return cls(**{name: frozenset(listed.split()) for name, listed in words.items()})
+
+    def governs(self, lemma: str) -> bool:
+        """Whether the word changes the status of what it takes as a complement."""
+        return lemma in self.denials or lemma in self.doubts or lemma in self.plans
+
+
+CUES = {
+    "en": Cues.of(
+        negations="not n't n’t never no neither nor",
+        after_empty_negation="only just until doubt . 1",
+        denials="""deny refuse fail decline reject abandon cancel withdraw terminate scrap
+            unable untrue false falsely""",
+        doubts="""may might could should if whether unless perhaps maybe possibly possible
+            potential probably likely unlikely reportedly allegedly allege rumor rumour rumored
+            rumoured speculate speculation consider explore interested talks negotiate ?""",
+        plans="""will 'll ’ll would shall agree agreement plan intend intent intention propose
+            proposal offer bid seek aim expect hope want try attempt pledge promise pending""",
+        completions="complete finalize finalise consummate",
+    ),
+    "de": Cues.of(
+        negations="nicht nie niemals kein keine keinen weder",
+        after_empty_negation="nur",
+        denials="dementieren bestreiten leugnen ablehnen",
+        doubts="könnte könnten dürfte vielleicht möglicherweise angeblich falls ob ?",
+        plans="wollen planen beabsichtigen vereinbaren",
+        completions="abschließen",
+    ),
+}

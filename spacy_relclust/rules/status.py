@@ -1,0 +1,81 @@
+"""Whether a text asserts a relation, plans it, leaves it open or negates it."""
+
+from collections.abc import Sequence
+
+from spacy.tokens import Token
+
+from ..lemmas import lookup_lemma
+from ..relation import Relation
+from .cues import CUES, Cues
+from .index import is_contact
+from .syntax import SUBJECTS, Syntax
+
+ASSERTED, PLANNED, POSSIBLE, NEGATED = "asserted", "planned", "possible", "negated"
+
+_COMPLEMENTS = frozenset({"xcomp", "ccomp", "pcomp", "acl", "prep", "dobj", "acomp", "oc"})
+_VERBS = frozenset({"VERB", "AUX"})
+#: Without a parse, cues count within this many words of the second mention.
+_REACH = 8
+
+
+def status_of(relation: Relation, syntax: Syntax) -> str:
+    """Read the cues that govern the wording of the relation. Other languages are asserted."""
+    first, second = relation.first, relation.second
+    cues = CUES.get(relation.doc.lang_)
+    # "Do not call Ada on 555-0100" still gives her number.
+    if cues is None or is_contact(first.label_, second.label_):
+        return ASSERTED
+    if path := syntax.path(first, second):
+        doc = relation.doc
+        on_path = [first.root, *(doc[arc.reached] for arc in path)]
+        words = _governing_words(on_path, cues)
+    else:
+        words = [token for token in relation.context if not token.is_space][-_REACH:]
+    return _read(sorted(set(words)), cues)
+
+
+def _governing_words(on_path: Sequence[Token], cues: Cues) -> list[Token]:
+    """The words of the path, the cues above it, and the small words that hang on either."""
+    inner = list(on_path[1:-1])
+    heads = list(inner)
+    for word in inner:
+        # Climb from "bought" to "denied" in "She denied that A bought B".
+        while word.dep_ in _COMPLEMENTS and (word.pos_ in _VERBS or word not in inner):
+            word = word.head
+            if word.pos_ != "ADP" and not cues.governs(_lemma(word)):
+                break
+            heads.append(word)
+    words = list(heads)
+    for head in heads:
+        for child in head.children:
+            if child.dep_ in ("aux", "neg", "ng", "advmod", "mark", "det", "amod", "prt"):
+                words.append(child)
+            elif child.dep_ in SUBJECTS or child.dep_ == "dobj":
+                words += [word for word in child.lefts if word.dep_ == "preconj"]
+            elif child.text == "?":
+                words.append(child)
+    return words
+
+
+def _read(words: Sequence[Token], cues: Cues) -> str:
+    lemmas = {_lemma(word) for word in words} | {word.lower_ for word in words}
+    negations = sum(
+        (word.lower_ in cues.negations and not _is_idiom(word, cues))
+        or _lemma(word) in cues.denials
+        for word in words
+    )
+    if negations == 1 or (negations and lemmas.isdisjoint(cues.denials)):
+        return NEGATED
+    # A month or a name is no modal.
+    doubts = cues.doubts - {word.lower_ for word in words if word.is_title and word.pos_ == "PROPN"}
+    if negations or lemmas & doubts:  # "did not deny buying"
+        return POSSIBLE
+    return PLANNED if lemmas & cues.plans and lemmas.isdisjoint(cues.completions) else ASSERTED
+
+
+def _is_idiom(word: Token, cues: Cues) -> bool:
+    return word.i + 1 < len(word.doc) and word.nbor().lower_ in cues.after_empty_negation
+
+
+def _lemma(word: Token) -> str:
+    return word.lemma_.lower() or lookup_lemma(word.text, word.lang_)

@@ -1,0 +1,117 @@
+"""What lies between two mentions once coordination is distributed: in the text, and in the tree."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from spacy.tokens import Doc, Span
+
+from ..relation import entities_of
+
+_CONJUNCTIONS = frozenset({"and", "or", "nor", "&", "und", "oder"})
+_FILLERS = frozenset({",", "a", "an", "the"})
+SUBJECTS = frozenset({"nsubj", "nsubjpass", "csubj", "nsubj:pass", "sb"})
+
+Bounds = tuple[int, int]
+
+
+class Arc(NamedTuple):
+    """One step along a dependency path."""
+
+    reached: int
+    #: The token whose dependency label names the step.
+    child: int
+    up: bool
+
+
+class Syntax:
+    """One Doc's lists of mentions and its dependency tree."""
+
+    def __init__(self, doc: Doc) -> None:
+        self.doc = doc
+        self.mentions = entities_of(doc)
+        self.is_parsed = doc.has_annotation("DEP")
+
+    def widen(self, first: Span, second: Span) -> tuple[Bounds, Bounds]:
+        """Each mention's whole list: in "A and B founded C", only "founded" parts A from C."""
+        own = (first.start, first.end), (second.start, second.end)
+        wide = self._lists.get(own[0], own[0]), self._lists.get(own[1], own[1])
+        return wide if wide[0][1] <= wide[1][0] else own
+
+    def path(self, first: Span, second: Span) -> list[Arc]:
+        """From the first mention's root to the second's. Empty across sentences."""
+        if not self.is_parsed:
+            return []
+        rising, falling = self._ancestry(first), self._ancestry(second)
+        if rising[-1] != falling[-1]:
+            return []
+        shared = len(set(rising).intersection(falling)) - 1
+        rising, falling = rising[: len(rising) - shared], falling[: len(falling) - shared]
+        conjuncts = self._conjuncts
+        # A conjunct takes the place of the word that it is joined to.
+        arcs = [
+            Arc(head, child, True)
+            for child, head in pairwise(rising)
+            if child not in conjuncts or head == rising[-1]
+        ]
+        for child in falling[-2::-1]:
+            if child in conjuncts and arcs and self._stands_in(child, arcs[-1]):
+                arcs[-1] = arcs[-1]._replace(reached=child)
+            else:
+                arcs.append(Arc(child, child, False))
+        return arcs
+
+    def _stands_in(self, conjunct: int, previous: Arc) -> bool:
+        """A verb shares the subject of the one before it, unless it has its own."""
+        doc = self.doc
+        return not previous.up or (
+            doc[previous.child].dep_ in SUBJECTS
+            and not any(child.dep_ in SUBJECTS for child in doc[conjunct].lefts)
+        )
+
+    def _ancestry(self, mention: Span) -> list[int]:
+        heads = self._heads
+        line = [mention.root.i]
+        while heads[line[-1]] != line[-1]:
+            line.append(heads[line[-1]])
+        return line
+
+    @cached_property
+    def _heads(self) -> list[int]:
+        return (self.doc.to_array("HEAD").astype(np.int64) + np.arange(len(self.doc))).tolist()
+
+    @cached_property
+    def _conjuncts(self) -> set[int]:
+        conj = self.doc.vocab.strings["conj"]
+        return set(np.flatnonzero(self.doc.to_array("DEP") == conj).tolist())
+
+    @cached_property
+    def _lists(self) -> dict[Bounds, Bounds]:
+        """Mentions of one type with commas between and a conjunction before the last."""
+        lists: dict[Bounds, Bounds] = {}
+        run = list(self.mentions[:1])
+        for left, right in pairwise(self.mentions):
+            joint = self._joint(left, right)
+            run = [*run, right] if joint else [right]
+            if _CONJUNCTIONS.isdisjoint(joint):
+                continue
+            if self._starts_clause(run):
+                run = [right]
+            else:
+                lists.update({(m.start, m.end): (run[0].start, right.end) for m in run})
+        return lists
+
+    def _joint(self, left: Span, right: Span) -> list[str]:
+        if left.label != right.label or not 0 < right.start - left.end <= 4:
+            return []
+        words = [token.lower_ for token in self.doc[left.end : right.start] if not token.is_space]
+        return words if all(w in _CONJUNCTIONS or w in _FILLERS for w in words) else []
+
+    def _starts_clause(self, run: Sequence[Span]) -> bool:
+        """As C does in "A bought B and C bought D"."""
+        doc, start, end = self.doc, run[0].start, run[-1].end
+        if self.is_parsed:
+            return run[-1].root.dep_ in SUBJECTS and run[-2].root.head.i < start
+        return start > 0 and end < len(doc) and doc[start - 1].lower == doc[end].lower
