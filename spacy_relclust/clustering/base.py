@@ -2,46 +2,30 @@
 
 import inspect
 import json
-import os
 from abc import ABC, abstractmethod
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 from zipfile import BadZipFile
-from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import RelclustError
+from ..files import replacing
 from .items import Item, as_items
+from .summary import ORPHAN, Cluster, Labels, Members, numbered, summarize
 
-ORPHAN = -1
-EXAMPLES = 5
+__all__ = ["ORPHAN", "Cluster", "Clusterer", "Labels", "State"]
+
 FORMAT_VERSION = 1
 _FILE_NAME = "clusterer.npz"
 
-Labels = NDArray[np.int64]
 #: What a clusterer saves: each value is a NumPy array or something that JSON can hold.
 State = dict[str, Any]
 Fitted = TypeVar("Fitted", bound="Clusterer")
-
-
-@dataclass(frozen=True, slots=True)
-class Cluster:
-    #: The position in `clusters_`.
-    id: int
-    name: str
-    size: int
-    #: A few members, with the mentions in square brackets.
-    examples: tuple[str, ...] = ()
-    #: The labels of the two mentions in text order: the commonest pair, where types mix.
-    types: tuple[str, str] = ("", "")
-    #: The members' own signatures, each with its size, largest first.
-    variants: tuple[tuple[str, int], ...] = ()
 
 
 class _OnClassOrInstance:
@@ -123,32 +107,19 @@ class Clusterer(ABC):
         """
         groups = np.asarray(groups, dtype=np.int64)
         self.flipped_ = np.zeros(len(items), dtype=bool) if flipped is None else flipped
-        members: dict[int, list[int]] = {}
-        for index, group in enumerate(groups.tolist()):
-            members.setdefault(group, []).append(index)
-        members.pop(ORPHAN, None)
-        found = []
-        for group, indices in members.items():
-            variants = _largest_first(signatures[i] for i in indices)
-            types = _largest_first(
-                items[i].types[:: -1 if self.flipped_[i] else 1] for i in indices
-            )
-            examples = sorted(
-                {items[i].example for i in indices}, key=lambda e: (crc32(e.encode()), e)
-            )
-            name = variants[0][0] if names is None else names[group]
-            found.append(
-                (-len(indices), name, types[0][0], tuple(examples[:EXAMPLES]), variants, group)
-            )
-        ids = np.full(int(groups.max(initial=ORPHAN)) + 2, ORPHAN, dtype=np.int64)
-        self.clusters_ = []
-        for number, (size, name, pair, shown, variants, group) in enumerate(
-            sorted(found)[: self.n_clusters]
-        ):
-            ids[group] = number
-            self.clusters_.append(Cluster(number, name, -size, shown, pair, variants))
-        self.labels_ = ids[groups]
         self.signatures_ = list(signatures)
+        turned = zip(items, self.flipped_.tolist(), strict=True)
+        types = (item.types[::-1] if is_flipped else item.types for item, is_flipped in turned)
+        distinct, variants = numbered(signatures)
+        self.clusters_, ids = summarize(
+            groups,
+            Members.of([item.example for item in items], types),
+            variants,
+            lambda numbers: [distinct[i] for i in numbers],
+            None if names is None else lambda numbers: [names[i] for i in numbers],
+            self.n_clusters,
+        )
+        self.labels_ = ids[groups]
         return ids
 
     def to_disk(self, path: str | Path) -> None:
@@ -165,13 +136,8 @@ class Clusterer(ABC):
             "state": {name: value for name, value in state.items() if name not in arrays},
         }
         arrays["_header"] = np.frombuffer(json.dumps(header, default=str).encode(), dtype=np.uint8)
-        Path(path).mkdir(parents=True, exist_ok=True)
-        draft = Path(path, f".{os.getpid()}.{_FILE_NAME}")
-        try:
-            np.savez(draft, _labels=self.labels_, _flipped=self.flipped_, **arrays)  # type: ignore[arg-type]
-            draft.replace(Path(path, _FILE_NAME))
-        finally:
-            draft.unlink(missing_ok=True)
+        with replacing(Path(path, _FILE_NAME)) as scratch:
+            np.savez(scratch, _labels=self.labels_, _flipped=self.flipped_, **arrays)  # type: ignore[arg-type]
 
     @_OnClassOrInstance
     def from_disk(self: Fitted, path: str | Path) -> Fitted:
@@ -217,7 +183,3 @@ class Clusterer(ABC):
         from ..explorer.report import clusters_html
 
         return clusters_html(self.clusters_) if hasattr(self, "labels_") else None
-
-
-def _largest_first(values: Iterable[Any]) -> tuple[tuple[Any, int], ...]:
-    return tuple(sorted(Counter(values).items(), key=lambda entry: (-entry[1], entry[0])))

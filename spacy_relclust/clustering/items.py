@@ -1,14 +1,14 @@
 """The item: what a clusterer knows of one relation, as plain strings."""
 
 from collections.abc import Iterable, Iterator
-from itertools import groupby
 from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, Span
 
 from ..errors import RelclustError
 from ..relation import Relation, get_relations, pairing_note
-from .signature_wording import DocWording, Words, fold
+from .signature_tokens import Tokens, Words, fold
+from .signature_wording import wording_of
 
 #: The most characters kept of the sentence on either side of the two mentions.
 MARGIN = 200
@@ -52,16 +52,13 @@ class Item(NamedTuple):
 
 def wordings_of(relations: Iterable[Relation]) -> list[tuple[Words, Words]]:
     """Each relation's `words` and `wording`: all of an item that needs the Doc's annotation."""
-    return [
-        reader.words_and_wording(relation.first, relation.second)
-        for reader, group in _by_doc(relations)
-        for relation in group
-    ]
+    reader = _Reader()
+    return [reader.words_and_wording(relation.first, relation.second) for relation in relations]
 
 
 def items_of(relations: Iterable[Relation]) -> list[Item]:
     """One item for each relation. Fastest when the relations of a Doc come together."""
-    return [_item(reader, relation) for reader, group in _by_doc(relations) for relation in group]
+    return list(map(_Reader().item, relations))
 
 
 def as_items(inputs: Iterable[Any]) -> Iterator[Item]:
@@ -70,7 +67,7 @@ def as_items(inputs: Iterable[Any]) -> Iterator[Item]:
         inputs = [inputs]
     if not isinstance(inputs, Iterable):
         raise RelclustError(f"Cannot cluster {type(inputs).__name__}; pass a list of {_ACCEPTED}.")
-    reader: DocWording | None = None
+    reader = _Reader()
     for given in inputs:
         if isinstance(given, Item):
             yield given
@@ -88,40 +85,54 @@ def as_items(inputs: Iterable[Any]) -> Iterator[Item]:
                     "'relation_candidates' to the pipeline; store a DocBin with store_user_data."
                 )
             yield from items_of(get_relations(given))
-        elif isinstance(given, Relation | Span):
-            if reader is None or reader.doc is not given.doc:
-                reader = DocWording(given.doc)
-            yield _item(reader, given) if isinstance(given, Relation) else _span_item(reader, given)
+        elif isinstance(given, Relation):
+            yield reader.item(given)
+        elif isinstance(given, Span):
+            yield reader.context_item(given)
         else:
             cure = " Run texts through nlp.pipe first." if isinstance(given, str) else ""
             raise RelclustError(f"Cannot cluster {type(given).__name__}; pass {_ACCEPTED}.{cure}")
 
 
-def _by_doc(relations: Iterable[Relation]) -> Iterator[tuple[DocWording, Iterator[Relation]]]:
-    for doc, group in groupby(relations, lambda relation: relation.doc):
-        yield DocWording(doc), group
+class _Reader:
+    """Reads relations, and keeps what it has computed for the Doc of the last one."""
 
+    def __init__(self) -> None:
+        self._tokens: Tokens | None = None
+        self._text = ""
 
-def _item(reader: DocWording, relation: Relation) -> Item:
-    first, second, text = relation.first, relation.second, reader.text
-    start, end = first.start_char, max(first.end_char, second.end_char)
-    opening, closing = reader.sentence_chars(first.start, max(first.end, second.end))
-    return Item(
-        *reader.words_and_wording(first, second),
-        (first.label_, second.label_),
-        relation.head_first,
-        text[max(opening, start - MARGIN) : start],
-        text[start : first.end_char],
-        text[first.end_char : second.start_char],
-        text[second.start_char : second.end_char],
-        text[end : min(closing, end + MARGIN)],
-    )
+    def _tokens_of(self, doc: Doc) -> Tokens:
+        if self._tokens is None or self._tokens.doc is not doc:
+            self._tokens, self._text = Tokens(doc), ""
+        return self._tokens
 
+    def words_and_wording(self, first: Span, second: Span) -> tuple[Words, Words]:
+        tokens = self._tokens_of(first.doc)
+        words = tokens.words(first.end, second.start)
+        return tuple(filter(None, words)), wording_of(tokens, first, second, words)
 
-def _span_item(reader: DocWording, context: Span) -> Item:
-    """A context between two entities stands for their relation, so that it keeps their types."""
-    first = reader.ending_at.get(context.start)
-    second = reader.starting_at.get(context.end)
-    if first is not None and second is not None:
-        return _item(reader, Relation(first, second))
-    return Item(fold([token.text for token in context]), between=context.text)
+    def item(self, relation: Relation) -> Item:
+        first, second, doc = relation.first, relation.second, relation.doc
+        sentence = doc[
+            slice(*self._tokens_of(doc).sentence(first.start, max(first.end, second.end)))
+        ]
+        text = self._text = self._text or doc.text
+        start, end = first.start_char, max(first.end_char, second.end_char)
+        return Item(
+            *self.words_and_wording(first, second),
+            (first.label_, second.label_),
+            relation.head_first,
+            text[max(sentence.start_char, start - MARGIN) : start],
+            text[start : first.end_char],
+            text[first.end_char : second.start_char],
+            text[second.start_char : second.end_char],
+            text[end : min(sentence.end_char, end + MARGIN)],
+        )
+
+    def context_item(self, context: Span) -> Item:
+        """A context between two entities stands for their relation, and so keeps their types."""
+        tokens = self._tokens_of(context.doc)
+        first, second = tokens.ending_at.get(context.start), tokens.starting_at.get(context.end)
+        if first is not None and second is not None:
+            return self.item(Relation(first, second))
+        return Item(fold([token.text for token in context]), between=context.text)

@@ -1,0 +1,84 @@
+"""A Doc's tokens as plain lists, for reading many pairs of its mentions quickly."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from spacy.tokens import Doc, Span
+
+from ..relation import entities_of
+
+Words = tuple[str, ...]
+LINE_BREAK = "\n"
+
+
+class _Folded(dict[str, str]):
+    """Each token's case-folded form. Equal words share one string, which saves much memory."""
+
+    _LIMIT = 500_000
+
+    def __missing__(self, token: str) -> str:
+        if len(self) > self._LIMIT:
+            self.clear()
+        word = str.casefold(token)
+        if word.isspace():
+            word = LINE_BREAK if "\n" in word or "\r" in word else ""
+        self[token] = word
+        return word
+
+
+_FOLDED = _Folded()
+
+
+def fold(tokens: Iterable[str]) -> Words:
+    """Case-folded words. White space is a line break or nothing."""
+    return tuple(filter(None, map(_FOLDED.__getitem__, tokens)))
+
+
+class Unit(NamedTuple):
+    """A word, or a whole mention with its label."""
+
+    word: str
+    start: int
+    end: int
+    label: str | None = None
+
+
+class Tokens:
+    def __init__(self, doc: Doc) -> None:
+        self.doc = doc
+        self.mentions = entities_of(doc)
+        columns = doc.to_array(["ORTH", "POS", "DEP", "HEAD", "SENT_START"]).T
+        self._orths, self.pos, self.deps = columns[:3].tolist()
+        self.heads: list[int] = (columns[3].astype(np.int64) + np.arange(len(doc))).tolist()
+        self._sentence_starts = [0, *np.flatnonzero(columns[4] == 1).tolist(), len(doc)]
+        self._strings = doc.vocab.strings
+        self.parsed = any(self.deps)
+        #: The longest mention that covers each token.
+        self.mention_at: dict[int, Unit] = {}
+        for span in sorted(self.mentions, key=len):
+            start, end, label = span.start, span.end, span.label_
+            unit = Unit(label.upper() or "ENTITY", start, end, label)
+            self.mention_at.update(dict.fromkeys(range(start, end), unit))
+
+    def words(self, start: int, end: int) -> list[str]:
+        """One folded word for each token; empty for a space."""
+        return [_FOLDED[self._strings[orth]] for orth in self._orths[start:end]]
+
+    def word(self, index: int) -> str:
+        return _FOLDED[self._strings[self._orths[index]]]
+
+    def sentence(self, start: int, end: int) -> tuple[int, int]:
+        """Where the sentences that hold these tokens start and end."""
+        starts = self._sentence_starts
+        return starts[bisect_right(starts, start) - 1], starts[bisect_left(starts, end)]
+
+    @cached_property
+    def starting_at(self) -> dict[int, Span]:
+        return {span.start: span for span in self.mentions}
+
+    @cached_property
+    def ending_at(self) -> dict[int, Span]:
+        return {span.end: span for span in reversed(self.mentions)}
