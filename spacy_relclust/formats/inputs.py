@@ -3,6 +3,7 @@
 import gzip
 import io
 import os
+import re
 import sqlite3
 import sys
 from collections import Counter
@@ -22,9 +23,32 @@ __all__ = ["ReadReport", "read_records"]
 
 STDIN = Path("-")
 #: The module that reads each extension. Files of the first kind are one document each.
-_DOCUMENTS = {".txt": "text", ".text": "text", ".md": "text", ".rst": "text"}
-_COLLECTIONS = {".jsonl": "json_lines", ".ndjson": "json_lines"}
+_DOCUMENTS = {
+    **dict.fromkeys([".txt", ".text", ".md", ".rst"], "text"),
+    **dict.fromkeys([".html", ".htm", ".xhtml"], "web_page"),
+    ".eml": "mail",
+    ".docx": "word",
+    ".pdf": "pdf",
+}
+_COLLECTIONS = {
+    **dict.fromkeys([".jsonl", ".ndjson"], "json_lines"),
+    ".json": "json_values",
+    **dict.fromkeys([".csv", ".tsv", ".tab"], "delimited"),
+    **dict.fromkeys([".xlsx", ".xlsm"], "workbook"),
+    ".parquet": "parquet",
+    ".mbox": "mail",
+    ".spacy": "doc_bin",
+    ".ann": "brat",
+}
 _READERS = _DOCUMENTS | _COLLECTIONS
+#: How a file starts, where its name does not say what it holds.
+_STARTS = {
+    re.compile(rb"\{.*\}\s*(\n|$)|\{\s*\"[^\n]*$"): "json_lines",
+    re.compile(rb"\{\s*\"|\[\s*[{\"]"): "json_values",
+    re.compile(
+        rb"From \S+ .*\d:\d\d|(Message-ID|Received|Return-Path|Delivered-To|MIME-Version): ", re.I
+    ): "mail",
+}
 
 
 def read_records(
@@ -51,21 +75,26 @@ def read_records(
 
 
 def _read_all(paths: list[Path], options: ReadOptions) -> Iterator[Record]:
-    namesakes = Counter(path.resolve().name for path in paths)
+    paths = list(dict.fromkeys(map(_with_labels, paths)))
+    namesakes = Counter(path.absolute().name for path in paths)
     for path in paths:
-        own_name = path.resolve().name
-        name = Path(own_name) if namesakes[own_name] == 1 and path.is_dir() else path
+        # Default ids start with the input's own name, or with its path if that is not enough.
+        name = path if namesakes[path.absolute().name] > 1 else Path(path.absolute().name)
         if path != STDIN and path.is_dir():
             for file in _walk(path, options.report):
                 records = _read_file(file, name / file.relative_to(path), True, options)
                 yield from _skipping_failure(records, options.report)
-            continue
-        name = Path(path.name) if namesakes[own_name] == 1 else path
-        records = _read_file(path, name, False, options)
         # Several names may be a shell's `docs/*`, where one bad document must not end the job.
-        if len(paths) > 1 and _extension(path) not in ("", *_COLLECTIONS):
-            records = _skipping_failure(records, options.report)
-        yield from records
+        elif len(paths) > 1 and _extension(path) not in ("", *_COLLECTIONS):
+            yield from _skipping_failure(_read_file(path, name, False, options), options.report)
+        else:
+            yield from _read_file(path, name, False, options)
+
+
+def _with_labels(path: Path) -> Path:
+    """A text that brat has labelled is read once, through its .ann file."""
+    is_labelled = path.suffix == ".txt" and os.path.isfile(path.with_suffix(".ann"))  # noqa: PTH113
+    return path.with_suffix(".ann") if is_labelled else path
 
 
 def _walk(folder: Path, report: ReadReport, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
@@ -83,6 +112,8 @@ def _walk(folder: Path, report: ReadReport, above: frozenset[Path] = frozenset()
     for entry in entries:
         # "~$" starts the lock file of a document that is open in Word or Excel.
         if entry.name.startswith((".", "~$")) or entry.name == "__MACOSX":
+            continue
+        if _with_labels(entry) != entry:
             continue
         if os.path.isfile(entry):  # noqa: PTH113 (Path.is_file can raise)
             yield entry
@@ -115,9 +146,15 @@ def _read_file(path: Path, name: Path, in_folder: bool, options: ReadOptions) ->
 
 
 def _reader(source: Source, extension: str) -> str:
-    if extension:
-        return _READERS[extension]
-    return "json_lines" if source.start().startswith(b"{") else "text"
+    reader = _READERS.get(extension)
+    # An array, or an indented object, is often saved as .jsonl too.
+    if reader not in (None, "json_lines"):
+        return reader
+    start = source.start()
+    if reader:
+        return "json_values" if re.match(rb"\[\s*\{|\{\s*\n", start) else reader
+    fallback = "delimited" if source.options.text_column and not source.in_folder else "text"
+    return next((name for pattern, name in _STARTS.items() if pattern.match(start)), fallback)
 
 
 def _extension(path: Path) -> str:

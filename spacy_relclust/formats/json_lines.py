@@ -2,10 +2,12 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import IO, Any
 
 from ..errors import RelclustError
 from ..record import Record
+from .escaping import json_line
 from .rows import row_record
 from .source import Source
 
@@ -32,6 +34,5 @@ def read(source: Source) -> Iterator[Record]:
             yield from row_record(source, row, number)
 
 
-def write(rows: Iterable[dict[str, Any]], file: IO[str]) -> None:
-    for row in rows:
-        file.write(json.dumps(row, ensure_ascii=False) + "\n")
+def write(records: Iterable[dict[str, Any]], file: IO[str], path: Path) -> None:
+    file.writelines(map(json_line, records))

@@ -1,0 +1,96 @@
+"""CSV and TSV, in and out."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, islice
+from pathlib import Path
+from typing import IO, Any
+
+from ..errors import RelclustError
+from ..record import Record
+from .relation_table import COLUMNS, relation_rows
+from .source import Source
+from .table import SAMPLE_ROWS, Row, header_position, names_text, table_records
+
+#: Excel's way of stating the separator.
+_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\s*$', re.IGNORECASE)
+_FORMULA_START = "=+-@＝＋－＠"
+# Where the list separator is a semicolon, Excel starts a new cell there, quoted or not.
+_FORMULA_AFTER_SEMICOLON = re.compile(f';(?="*[{re.escape(_FORMULA_START)}])')
+
+
+def read(source: Source) -> Iterator[Record]:
+    # The default refuses a cell of more than 128 kB.
+    csv.field_size_limit(2**31 - 1)
+    return table_records(source, _rows(source))
+
+
+def write(records: Iterable[dict[str, Any]], file: IO[str], path: Path) -> None:
+    # Without the mark, Excel does not take the file for UTF-8.
+    file.write("\ufeff")
+    writer = csv.writer(file, delimiter=_usual_separator(path))
+    writer.writerow(COLUMNS)
+    for row in relation_rows(records):
+        writer.writerow(_inert(cell) if isinstance(cell, str) else cell for cell in row)
+
+
+def _inert(cell: str) -> str:
+    cell = _FORMULA_AFTER_SEMICOLON.sub("; ", cell)
+    return f"'{cell}" if cell.startswith(tuple(_FORMULA_START)) else cell
+
+
+def _usual_separator(path: Path) -> str:
+    return "\t" if path.name.lower().removesuffix(".gz").endswith((".tsv", ".tab")) else ","
+
+
+def _rows(source: Source) -> Iterator[Row]:
+    lines = source.lines()
+    sample = list(islice(lines, SAMPLE_ROWS))
+    separators, skipped = [_usual_separator(source.path), *",;\t|"], 0
+    if sample and (stated := _SEPARATOR_LINE.match(sample[0])):
+        separators, skipped, sample = [stated[1]], 1, sample[1:]
+    if any("\0" in line for line in sample[:1]):
+        raise RelclustError(f"{source.shown}: holds binary data, not text. Save it as CSV UTF-8")
+    separator = max(separators, key=lambda s: _fit(sample, s, source.options.text_column))
+    reader = csv.reader(chain(sample, lines), **_dialect(sample, separator))
+    number = skipped + 1
+    try:
+        for cells in reader:
+            yield number, cells
+            number = skipped + reader.line_num + 1
+    except csv.Error as error:
+        raise RelclustError(
+            f"{source.shown}:{number}: a quote is not closed or not doubled ({error}). Inside a "
+            'quoted cell, write each " as ""'
+        ) from None
+
+
+def _dialect(sample: list[str], separator: str) -> dict[str, Any]:
+    dialect = {"delimiter": separator, "strict": True}
+    if separator != "\t":
+        # As in `7, "Ada, again"`, if the header is typed that way too.
+        return dialect | {"skipinitialspace": bool(sample) and f"{separator} " in sample[0]}
+    # Spreadsheets quote cells in TSV, and programs mostly do not.
+    reader = csv.reader(sample, **dialect)  # type: ignore[arg-type]
+    try:
+        list(reader)
+    except csv.Error as error:
+        if len(sample) < SAMPLE_ROWS - 1 or "end of data" not in str(error):
+            return dialect | {"quoting": csv.QUOTE_NONE}
+    return dialect
+
+
+def _fit(sample: list[str], separator: str, text_column: str | None) -> tuple[bool, bool, float]:
+    """How well a separator explains the sample. `csv.Sniffer` is misled by commas in prose."""
+    rows: list[list[str]] = []
+    with suppress(csv.Error):
+        rows.extend(filter(any, csv.reader(sample, **_dialect(sample, separator))))
+    if not rows:
+        return False, False, 0
+    rows = rows[header_position(rows, text_column) :]
+    width = len(rows[0])
+    share = Counter(map(len, rows))[width] / len(rows)
+    return names_text(rows[0], text_column), width > 1, share
