@@ -19,9 +19,13 @@ class Passage:
     doc: Doc
     #: For each token, its start and end in the record's text.
     offsets: NDArray[np.int64]
+    #: The offsets of given entities, by first token, end and label: they may take in white space.
+    given: dict[tuple[int, int, str], Offsets] = field(default_factory=dict)
 
     def locate(self, span: Span) -> Offsets:
         """Where a span that is not empty lies in the record's text."""
+        if self.given and (key := (span.start, span.end, span.label_)) in self.given:
+            return self.given[key]
         return int(self.offsets[span.start, 0]), int(self.offsets[span.end - 1, 1])
 
 

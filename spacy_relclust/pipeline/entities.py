@@ -61,6 +61,10 @@ class RelationEntities:
     def settings(self) -> EntitySettings:
         return self.finder.settings
 
+    @settings.setter
+    def settings(self, settings: EntitySettings) -> None:
+        self._finder = EntityFinder(self.nlp, settings)
+
     @property
     def labels(self) -> tuple[str, ...]:
         return tuple(sorted(self.settings.labels))
@@ -79,7 +83,7 @@ class RelationEntities:
             raise RelclustError(f"{self.name}: its saved settings are corrupt.") from None
         if version != FORMAT_VERSION:
             raise RelclustError(f"{self.name} was saved by a newer spacy-relclust. Upgrade it.")
-        self._finder = EntityFinder(self.nlp, EntitySettings.from_json(config))
+        self.settings = EntitySettings.from_json(config)
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:

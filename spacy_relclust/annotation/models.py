@@ -1,0 +1,43 @@
+"""Finds and loads the spaCy pipeline that the user names."""
+
+import re
+from importlib.util import find_spec
+from pathlib import Path
+
+import spacy
+from spacy.language import Language
+
+from ..errors import RelclustError
+
+_OFFICIAL_NAME = re.compile(r"[a-z]{2,3}_(core|ent|dep|sent)_[a-z]+_(sm|md|lg|trf)")
+
+
+def model_folder(model: str) -> Path | None:
+    """Where the pipeline's files lie, by `spacy.load`'s order of search. None for "blank:xx"."""
+    if model.startswith("blank:"):
+        return None
+    if model.isidentifier() and spacy.util.is_package(model):
+        spec = find_spec(model)
+        if spec and spec.origin:
+            return Path(spec.origin).parent
+    if (Path(model) / "config.cfg").is_file():
+        return Path(model)
+    if _OFFICIAL_NAME.fullmatch(model):
+        raise RelclustError(
+            f"The spaCy pipeline {model} is not installed. Run: python -m spacy download {model}"
+        )
+    raise RelclustError(
+        f"{model!r} is neither an installed spaCy pipeline nor a folder that holds one. Check "
+        f"the name, or install it: python -m spacy download {model}"
+    )
+
+
+def load_model(model: str) -> Language:
+    model_folder(model)
+    try:
+        return spacy.load(model)
+    except RelclustError:
+        raise
+    except (OSError, ValueError, ImportError, AttributeError) as error:
+        reason = (str(error).strip().splitlines() or [type(error).__name__])[0]
+        raise RelclustError(f"The spaCy pipeline {model} does not load: {reason}") from None
