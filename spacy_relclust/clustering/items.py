@@ -8,7 +8,7 @@ from spacy.tokens import Doc, Span
 from ..errors import RelclustError
 from ..relation import Relation, get_relations, pairing_note
 from .signature_tokens import Tokens, Words, fold
-from .signature_wording import wording_of
+from .signature_wording import split_wording, wording_of
 
 #: The most characters kept of the sentence on either side of the two mentions.
 MARGIN = 200
@@ -36,6 +36,11 @@ class Item(NamedTuple):
     def kind(self) -> tuple[str, str, bool]:
         """What the members of a cluster share, unless the clusterer is told to mix types."""
         return (*self.types, self.head_first)
+
+    @property
+    def phrase(self) -> Words:
+        """The wording without its fallback, or else the words."""
+        return split_wording(self.wording)[0] if self.wording else self.words
 
     @property
     def example(self) -> str:
@@ -109,7 +114,7 @@ class _Reader:
     def words_and_wording(self, first: Span, second: Span) -> tuple[Words, Words]:
         tokens = self._tokens_of(first.doc)
         words = tokens.words(first.end, second.start)
-        return tuple(filter(None, words)), wording_of(tokens, first, second, words)
+        return tuple(filter(None, words)), wording_of(tokens, first, second)
 
     def item(self, relation: Relation) -> Item:
         first, second, doc = relation.first, relation.second, relation.doc

@@ -14,7 +14,7 @@ from .signature_grouping import Grouping, Merging
 from .signature_mining import NONE, Contexts, Ints, signature_words
 from .signature_names import name_of
 from .signature_settings import PRESETS, SignatureSettings, check_options, default_settings
-from .signature_wording import Words
+from .signature_tokens import Words
 from .summary import Labels, Members, numbered, summarize
 
 

@@ -19,7 +19,8 @@ from .signature_mining import (
     signature_words,
 )
 from .signature_settings import SignatureSettings
-from .signature_wording import FALLBACK, GAP, Words
+from .signature_tokens import Words
+from .signature_wording import FALLBACK, GAP, split_wording
 from .summary import numbered
 
 #: A longer context has no signature. Mining takes time in proportion to the square of this.
@@ -146,9 +147,9 @@ def _distinct(wordings: Sequence[Words], kinds: Ints) -> tuple[list[Words], Ints
     fallbacks = np.arange(len(texts))
     for number, words in enumerate(texts[:]):
         if FALLBACK in words:
-            cut = words.index(FALLBACK)
-            texts[number], fallbacks[number] = words[:cut], len(texts)
-            texts.append(words[cut + 1 :])
+            texts[number], coarser = split_wording(words)
+            fallbacks[number] = len(texts)
+            texts.append(coarser)
         elif len(words) > MAX_WORDS:
             texts[number] = ("",)  # never a frequent word
     both = np.concatenate([numbers, fallbacks[numbers]])

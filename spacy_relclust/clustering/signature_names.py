@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import groupby
 
-from .signature_wording import FIRST, GAP, LINE_BREAK, SECOND
+from .signature_tokens import LINE_BREAK
+from .signature_wording import FIRST, GAP, SECOND
 
 ADJACENT = "(adjacent)"
 NOTHING_FREQUENT = "(no frequent words)"

@@ -6,12 +6,23 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from spacy.strings import get_string_id
 from spacy.tokens import Doc, Span
 
 from ..relation import entities_of
 
 Words = tuple[str, ...]
 LINE_BREAK = "\n"
+_LEFT_OUT = frozenset({"", "the", "a", "an", '"', "“", "”"})
+_RESPELLED = {"’s": "'s", "’": "'s", "n't": "not", "n’t": "not"}
+
+
+def label_ids(names: str) -> frozenset[int]:
+    """Parts of speech or dependency labels, as a Doc's arrays hold them."""
+    return frozenset(map(get_string_id, names.split()))
+
+
+VERBAL = label_ids("VERB AUX")
 
 
 class _Folded(dict[str, str]):
@@ -69,6 +80,25 @@ class Tokens:
 
     def word(self, index: int) -> str:
         return _FOLDED[self._strings[self._orths[index]]]
+
+    def unit_at(self, index: int) -> Unit:
+        mention = self.mention_at.get(index)
+        if mention is not None:
+            return mention
+        word = self.word(index)
+        return Unit(_RESPELLED.get(word, word), index, index + 1)
+
+    def units(self, start: int, end: int) -> list[Unit]:
+        """These tokens with each mention masked by its label, and without articles or quotes."""
+        units = []
+        for index, word in enumerate(self.words(start, end), start):
+            mention = self.mention_at.get(index)
+            if mention is None or mention.start < start or mention.end > end:
+                if word not in _LEFT_OUT:
+                    units.append(Unit(_RESPELLED.get(word, word), index, index + 1))
+            elif index == mention.start:
+                units.append(mention)
+        return units
 
     def sentence(self, start: int, end: int) -> tuple[int, int]:
         """Where the sentences that hold these tokens start and end."""

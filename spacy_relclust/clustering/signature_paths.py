@@ -1,0 +1,94 @@
+"""The dependency path between two mentions, as words that read like the sentence."""
+
+from .signature_tokens import VERBAL, Tokens, Unit, label_ids
+
+# The labels of spaCy's English and German pipelines, and of Universal Dependencies.
+_CONJUNCT = label_ids("conj")
+_APPOSITION = label_ids("appos app")
+_RELATIVE_CLAUSE = label_ids("relcl acl:relcl rc")
+_SUBJECT = label_ids("nsubj nsubjpass nsubj:pass")
+_MARKER = label_ids("case prt compound:prt svp neg ng")
+_CONJUNCTION = label_ids("cc")
+_PUNCTUATION = label_ids("punct")
+_AGENT = label_ids("agent sbp")
+
+
+def path_between(tokens: Tokens, one: Unit, two: Unit) -> list[Unit] | None:
+    """The path in text order, both mentions included. None where the parse does not join them."""
+    if not tokens.parsed:
+        return None
+    up, down = _ancestors(tokens, one), _ancestors(tokens, two)
+    if up[-1] != down[-1]:
+        return None
+    while up and down and up[-1] == down[-1]:
+        top = up.pop()
+        down.pop()
+
+    heads, deps = tokens.heads, tokens.deps
+    kept = {*up, *down, top}
+    joints = []
+    for index in up + down:
+        head = heads[index]
+        if deps[index] in _CONJUNCT:
+            if head == top and _stands_alone(tokens, index, one):
+                joints.append(("and", _conjunction(tokens, head, index)))
+            else:  # a conjunct takes the place of the one that it is joined to
+                kept.discard(head)
+        elif deps[index] in _RELATIVE_CLAUSE and deps[head] in _APPOSITION:
+            kept.discard(head)  # "X, a bank, where she was Y"
+    for index in up + down:
+        if deps[index] in _APPOSITION and index in kept and heads[index] in kept:
+            joints.append((",", heads[index]))
+    for index in range(one.end, min(len(heads), max(two.end + 1, top))):
+        if deps[index] in _MARKER and heads[index] in kept:
+            kept.add(index)
+
+    placed: dict[float, Unit] = {one.start: one, two.start: two}
+    for index in kept:
+        if not (one.start <= index < one.end or two.start <= index < two.end):
+            unit = tokens.unit_at(index)
+            if unit.word.strip():
+                placed.setdefault(unit.start, unit)
+    for word, index in joints:
+        end = tokens.unit_at(index).end
+        if not (one.start < end < one.end or two.start < end < two.end):
+            placed[end - 0.5] = Unit(word, end - 1, end - 1)
+    return _glued(tokens, [placed[position] for position in sorted(placed)])
+
+
+def _ancestors(tokens: Tokens, mention: Unit) -> list[int]:
+    index, heads = mention.end - 1, tokens.heads
+    while index > mention.start and tokens.deps[index] in _PUNCTUATION:
+        index -= 1
+    chain = [index]
+    while heads[index] != index and len(chain) <= len(heads):
+        index = heads[index]
+        chain.append(index)
+    return chain
+
+
+def _stands_alone(tokens: Tokens, conjunct: int, one: Unit) -> bool:
+    """Whether a conjunct at the top of the path shares nothing with the one before it."""
+    head = tokens.heads[conjunct]
+    if tokens.pos[conjunct] not in VERBAL:
+        return conjunct >= one.end
+    between = range(head, conjunct)
+    return any(tokens.heads[i] == conjunct and tokens.deps[i] in _SUBJECT for i in between)
+
+
+def _conjunction(tokens: Tokens, head: int, conjunct: int) -> int:
+    """Where the last "and" before a conjunct is, or else its head."""
+    return next((i for i in range(conjunct, head, -1) if tokens.deps[i] in _CONJUNCTION), head)
+
+
+def _glued(tokens: Tokens, path: list[Unit]) -> list[Unit]:
+    """A passive or a negation is one word with its verb, so that no rule or merge parts them."""
+    glued = path[:1]
+    for unit in path[1:]:
+        last = glued[-1]
+        belongs = last.word == "not" or tokens.deps[unit.start] in _AGENT
+        if belongs and last.label is None and unit.label is None:
+            glued[-1] = last._replace(word=f"{last.word} {unit.word}")
+        else:
+            glued.append(unit)
+    return glued
