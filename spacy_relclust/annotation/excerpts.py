@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from spacy.tokens import Doc
 
+from ..entities.sentences import cannot_start_sentence
 from ..pairing import CONTACT_LABELS, Pairing
 from .drafts import Draft
 from .pairs import MAX_LIST, find_candidates
@@ -35,8 +36,7 @@ def excerpts(draft: Draft, pairing: Pairing, boundaries: Boundaries) -> list[Dra
     for start, end in {(candidate.head.start, candidate.tail.end) for candidate in candidates}:
         wanted[sentence_of[start] : sentence_of[end - 1] + 1] = True
     runs = np.flatnonzero(np.diff(wanted[sentence_of], prepend=False, append=False)).reshape(-1, 2)
-    # In an ordinary pipeline too, no entity lies across the end of a sentence.
-    flags[doc.to_array("ENT_IOB") == 1] = -1
+    flags[cannot_start_sentence(doc)] = -1
     flags[runs[:, 0]] = 1
     # Pairs that cross sentences must not reach across what was cut out.
     crosses = pairing.window is not None or any(

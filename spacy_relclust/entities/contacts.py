@@ -39,7 +39,10 @@ _CUE_BEFORE = re.compile(
     )[\s.:#(@-]{0,6}\Z""",
     re.VERBOSE | re.IGNORECASE,
 )
-_CUE_AFTER = re.compile(r"[ (-]{1,3}(?:phone|tel|fax|cell|mobile|pager|office|home)\b", re.I)
+_CUE_AFTER = re.compile(r"[ (-]{1,3}(?:phone|tel|fax|cell|mobile|pager|office|home|direct)\b", re.I)
+#: A short number is a phone's if it closes a line or a bracket after a name, or follows "at".
+_BEFORE_LOCAL = re.compile(r"(?:[A-Z]\w*|\n|\bat)[ ]*\Z|\(\Z")
+_AFTER_LOCAL = re.compile(r"[ .]*(?:[\r\n)]|\Z)| (?:or|if) ")
 _LOCAL = re.compile(r"[2-9]\d\d-\d{4}|\d-\d{4}")
 _NOT_A_PHONE = re.compile(r"(?:19|20)\d\d[-. ]\d\d.*|\d\d?[-.]\d\d[-.]\d{2,4}|\d+\.\d{1,3}")
 _EMAIL = re.compile(
@@ -68,10 +71,17 @@ def _is_phone(match: re.Match[str]) -> bool:
         return True
     digits = sum(map(str.isdigit, number))
     if not match["bare"]:
-        return 9 <= digits <= 17 and not re.fullmatch(r"\+ ?\d+\.\d+|00\d+", number)
+        return 9 <= digits <= 17 and not re.fullmatch(r"\+ ?\d+\.\d+|00\d+|\d{5}-\d{4}", number)
     if not (7 <= digits <= 15 or _LOCAL.fullmatch(number)) or _NOT_A_PHONE.fullmatch(number):
         return False
+    text, (start, end) = match.string, match.span()
+    if re.fullmatch(r"\d-\d{4}", number) and _AFTER_LOCAL.match(text, end):
+        return bool(_BEFORE_LOCAL.search(text, max(0, start - 30), start)) or _has_cue(match)
+    return number.count("(") == number.count(")") and _has_cue(match)
+
+
+def _has_cue(match: re.Match[str]) -> bool:
     text, start = match.string, match.start()
-    return number.count("(") == number.count(")") and bool(
+    return bool(
         _CUE_BEFORE.search(text, max(0, start - 50), start) or _CUE_AFTER.match(text, match.end())
     )

@@ -14,6 +14,7 @@ from .layout import wraps
 from .mention import Mention, trimmed
 from .names import repair_names
 from .positions import PositionFinder, beside_title, is_part_of_name
+from .sentences import join_false_sentences
 from .settings import EntitySettings
 from .tokens import split_tokens_at
 
@@ -66,6 +67,8 @@ class EntityFinder:
             if found == previous:
                 break
         doc.set_ents([spans.get(mention) or Span(doc, *mention) for mention in found])
+        if self._repairs_names:
+            join_false_sentences(doc)
         return doc
 
     def _contacts(self, doc: Doc, text: str) -> list[Mention]:

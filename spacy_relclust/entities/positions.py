@@ -52,7 +52,8 @@ def beside_title(words: list[str], name: Mention, title: Mention) -> Iterator[Me
 def is_part_of_name(words: list[str], name: Mention, title: Mention) -> bool:
     """True for the title in "CFO Magazine" or "Howard Dean"; false in "CFO of Norvik"."""
     if name.label == "PERSON":
-        return title.end - title.start == 1 and words[title.start].lower() in ("dean", "head")
+        is_named = name[:2] != title[:2] or words[title.start - 1] in ("Mr.", "Ms.", "Mrs.", "Dr.")
+        return is_named and words[title.start : title.end] in (["Dean"], ["Head"])
     if title.end >= name.end:
         return False
     following = words[title.end]
@@ -95,8 +96,9 @@ def _is_title(words: list[str], start: int, noun: int) -> bool:
     following = words[noun + 1].lower() if noun + 1 < len(words) else "\n"
     previous = words[start - 1].lower() if start else "\n"
     if word in word_list("ambiguous_positions"):
-        is_named = is_capitalised(words[noun]) or previous in ("a", "an", "as") or start < noun
-        return is_named and (following in _LINKS - {"-"} or following in ".;" or "\n" in following)
+        if is_capitalised(words[noun]):
+            return following in _LINKS - {"-"} or following in ".;" or "\n" in following
+        return following in ("of", "at") and (previous in ("a", "an", "as") or start < noun)
     if word in _EVERYDAY and start == noun and not is_capitalised(words[noun]):
         return following == "of" or (previous == "as" and following != "to")
     return True

@@ -1,0 +1,132 @@
+"""Finds people where mail puts them: in headers, in signatures and beside phone numbers."""
+
+import re
+
+from ..pairing import CONTACT_LABELS, CONTACT_WINDOW
+from .board import NameBoard, is_generic
+from .mention import word_list
+from .positions import LABEL as POSITION
+
+PERSON = "PERSON"
+_HEADERS = frozenset({"from", "to", "cc", "bcc"})
+_SIGN_OFFS = frozenset({"thanks", "regards", "sincerely", "cheers", "best", "you", "yours", "thx"})
+_PARTICLES = frozenset({"de", "del", "della", "di", "da", "la", "le", "van", "von", "der", "bin"})
+_STREETS = frozenset(
+    {"street", "st", "avenue", "ave", "road", "rd", "drive", "boulevard", "blvd", "plaza", "square"}
+    | {"center", "centre", "building", "tower", "parkway", "hotel"}
+)
+#: What may stand between a name and its number, as in "Ada Park at (".
+_BEFORE_NUMBER = frozenset({"at", "on", "@", "(", "-", "--", ",", ":", ".", "["})
+_NAME_WORD = re.compile(r"[^\W\d_]+(?:['’.][^\W\d_]+)*\.?")
+_MAX_WORDS = 5
+
+
+def mark_people(board: NameBoard) -> None:
+    words = board.words
+    for i in [i for i, word in enumerate(words) if word == ":"]:
+        if board.word(i - 1).lower() in _HEADERS:
+            _in_header(board, i + 1)
+    contacts = [other for other in board.others if other.label in CONTACT_LABELS]
+    addresses = " ".join(words[c.start].lower().partition("@")[0] for c in contacts[:100])
+    near = {i for c in contacts for i in range(max(0, c.start - CONTACT_WINDOW), c.start)}
+    for i in sorted(near):
+        if "\n" in board.word(i - 1):
+            _on_own_line(board, i, addresses)
+        if board.label_at(i) == PERSON and _is_address(board, i):
+            board.drop(i)
+    for contact in contacts:
+        _before_number(board, contact.start)
+
+
+def _in_header(board: NameBoard, start: int) -> None:
+    """Marks each "Park, Ada" of "To: Park, Ada; Lind, Bo" as one person."""
+    while True:
+        while board.word(start) in ('"', ";") or board.word(start).strip(" \t") == "":
+            start += 1
+        comma = _end_of_name(board, start)
+        end = _end_of_name(board, comma + 1)
+        is_surname = comma - start == 1 or board.word(start + 1) == "-"
+        if not is_surname or board.word(comma) != "," or end == comma + 1:
+            return
+        board.claim(start, end, PERSON)
+        start = end
+
+
+def _on_own_line(board: NameBoard, line: int, addresses: str) -> None:
+    start = line
+    while board.word(start) in (">", "-", "--", "*") or board.word(start).strip(" \t") == "":
+        start += 1
+    end = _end_of_name(board, start)
+    following = board.word(end)
+    ends_line = following.isspace() or following in ("-", ",", "|", "(") or end in board.other_at
+    if end == start or not ends_line or not _could_be_person(board, start, end):
+        return
+    above = line - 2 - (board.word(line - 2) in (",", ".", "!"))
+    is_signed = board.word(above).lower() in _SIGN_OFFS and "\n" in following
+    has_address = len(board.word(end - 1)) > 3 and board.word(end - 1).lower() in addresses
+    opens_block = line == 0 or board.word(line - 1).count("\n") > 1
+    is_introduced = board.label_at(end + 1) in (POSITION, "PHONE") or not board.label_at(start)
+    if (
+        _has_given_name(board, start, end)
+        or is_signed
+        or (
+            end - start > 1
+            and (has_address or (opens_block and is_introduced and "\n" in following))
+        )
+    ):
+        board.claim(start, end, PERSON)
+
+
+def _before_number(board: NameBoard, number: int) -> None:
+    end = number
+    while number - end < 3 and board.word(end - 1) in _BEFORE_NUMBER:
+        end -= 1
+    for start in range(max(0, end - _MAX_WORDS), end):
+        is_called = board.word(start - 1).lower() in ("call", "contact") and end - start < 3
+        if (
+            _end_of_name(board, start) == end
+            and _could_be_person(board, start, end)
+            and (_has_given_name(board, start, end) or (is_called and not board.label_at(start)))
+        ):
+            known = board.name_at.get(start)
+            if not (known and known.label == PERSON and known.end == end):
+                board.claim(start, end, PERSON)
+            return
+
+
+def _end_of_name(board: NameBoard, start: int) -> int:
+    def fits(i: int) -> bool:
+        word = board.word(i)
+        return board.is_name_word(i) and not is_generic(word) and bool(_NAME_WORD.fullmatch(word))
+
+    end = start
+    while end - start < _MAX_WORDS:
+        link = board.word(end)
+        # A hyphen joins "Park-Lind" but not "Ada Park - Norvik Shipping".
+        joins = link in _PARTICLES or (link == "-" and not board.is_name_word(end + 2))
+        if fits(end):
+            end += 1
+        elif end > start and joins and end not in board.other_at and fits(end + 1):
+            end += 2
+        else:
+            break
+    return end
+
+
+def _could_be_person(board: NameBoard, start: int, end: int) -> bool:
+    words = {word.lower().rstrip(".") for word in board.words[start + 1 : end]}
+    is_town = board.word(end) == "," and board.label_at(start) == "GPE"
+    return not is_town and words.isdisjoint(word_list("organisation_words") | _STREETS - {"st"})
+
+
+def _has_given_name(board: NameBoard, start: int, end: int) -> bool:
+    first = board.words[start]
+    is_initial = end - start > 1 and len(first) <= 4 and first.endswith(".") and first.isupper()
+    return is_initial or first.lower() in word_list("given_names")
+
+
+def _is_address(board: NameBoard, i: int) -> bool:
+    start, end, _ = board.name_at[i]
+    last_words = {board.word(j).lower().rstrip(".") for j in (end - 1, end)}
+    has_house_number = board.word(start - 1).isdigit() and "\n" in board.word(start - 2)
+    return has_house_number or not last_words.isdisjoint(_STREETS)
