@@ -1,6 +1,7 @@
 """The candidates of several Docs as arrays, with the Docs' tokens laid end to end."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from functools import cached_property
 from itertools import groupby
 from typing import Any
@@ -20,7 +21,7 @@ Case = tuple[Doc, Sequence[Relation]]
 
 ATTRIBUTES = (
     *("LOWER", "LEMMA", "POS", "TAG", "DEP", "HEAD", "SENT_START", "IDX", "LENGTH", "SHAPE"),
-    *("IS_PUNCT", "IS_SPACE", "IS_LOWER", "IS_STOP", "LIKE_NUM"),
+    *("IS_PUNCT", "IS_SPACE", "IS_ALPHA", "IS_UPPER", "IS_LOWER", "IS_STOP", "LIKE_NUM"),
 )
 #: Enough to spread NumPy's overhead, and few enough to stay in the processor's cache.
 BATCH_CANDIDATES = 2000
@@ -56,11 +57,12 @@ class Batch:
         ids, label = np.unique(np.array([s.label for s in spans], np.uint64), return_inverse=True)
         #: The distinct entity labels, which `label` indexes.
         self.labels = [self.strings[key] for key in ids.tolist()]
+        self.classes = [entity_class(name) for name in self.labels]
 
         # Dates and amounts count as mentions only where they are paired, so that text looks the
         # same whether its entities come from a recogniser or from a person.
         is_paired = position < paired[doc_of]
-        named = np.array([entity_class(name) != "number" for name in self.labels])
+        named = np.array([name != "number" for name in self.classes])
         kept = np.flatnonzero(is_paired | named[label])
         keys = (start * (self.size + 1) + end) * len(ids) + label
         _, examples, mention = np.unique(keys[kept], return_index=True, return_inverse=True)
@@ -73,6 +75,12 @@ class Batch:
 
     def __len__(self) -> int:
         return len(self.first)
+
+    def relabelled(self, labels: Iterable[str], classes: Iterable[str]) -> "Batch":
+        """The same candidates, with other names in place of `labels` and `classes`."""
+        other = copy(self)
+        other.labels, other.classes = list(labels), list(classes)
+        return other
 
     def require(self, attribute: str, purpose: str, components: str) -> None:
         if not all(doc.has_annotation(attribute) for doc in self.docs):
@@ -94,7 +102,7 @@ class Batch:
 
     def is_class(self, *names: str) -> Array:
         """Whether each mention's label is of one of these entity classes."""
-        return np.array([entity_class(label) in names for label in self.labels])[self.label]
+        return np.array([name in names for name in self.classes])[self.label]
 
     def nearby(self, values: Array, token: Array, step: int, outside: Any) -> Array:
         """The values `step` tokens on, and `outside` where that leaves the sentence."""
