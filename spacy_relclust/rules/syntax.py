@@ -11,7 +11,8 @@ from spacy.tokens import Doc, Span
 from ..relation import entities_of
 
 _CONJUNCTIONS = frozenset({"and", "or", "nor", "&", "und", "oder"})
-_FILLERS = frozenset({",", "a", "an", "the"})
+_LIST_WORDS = _CONJUNCTIONS | {",", "a", "an", "the"}
+_ALIAS_WORDS = frozenset({"(", '"', "“", "the", "formerly", "now", "known", "as", "named"})
 SUBJECTS = frozenset({"nsubj", "nsubjpass", "csubj", "nsubj:pass", "sb"})
 
 Bounds = tuple[int, int]
@@ -89,25 +90,42 @@ class Syntax:
 
     @cached_property
     def _lists(self) -> dict[Bounds, Bounds]:
-        """Mentions of one type with commas between and a conjunction before the last."""
+        """Mentions of one type with commas between and a conjunction before the last.
+
+        Another name in brackets, as in 'Norvik AB ("Norvik")', stands with the one before it.
+        """
         lists: dict[Bounds, Bounds] = {}
-        run = list(self.mentions[:1])
-        for left, right in pairwise(self.mentions):
-            joint = self._joint(left, right)
-            run = [*run, right] if joint else [right]
-            if _CONJUNCTIONS.isdisjoint(joint):
+        run: list[Span] = []
+        end = 0
+        for mention in self.mentions:
+            joint = self._joint(run[-1], end, mention) if run else []
+            closing = self._closing(mention) if joint[:1] == ["("] else None
+            if closing and _ALIAS_WORDS.issuperset(joint):
+                run.append(mention)
+                end = closing
+                start = lists.get((run[-2].start, run[-2].end), (run[-2].start,))[0]
+                lists.update({(m.start, m.end): (start, end) for m in run if m.start >= start})
                 continue
-            if self._starts_clause(run):
-                run = [right]
-            else:
-                lists.update({(m.start, m.end): (run[0].start, right.end) for m in run})
+            run = [*run, mention] if joint and _LIST_WORDS.issuperset(joint) else [mention]
+            end = mention.end
+            if len(run) > 1 and not _CONJUNCTIONS.isdisjoint(joint):
+                if self._starts_clause(run):
+                    run = [mention]
+                else:
+                    lists.update({(m.start, m.end): (run[0].start, end) for m in run})
         return lists
 
-    def _joint(self, left: Span, right: Span) -> list[str]:
-        if left.label != right.label or not 0 < right.start - left.end <= 4:
+    def _joint(self, left: Span, end: int, right: Span) -> list[str]:
+        if left.label != right.label or not 0 < right.start - end <= 5:
             return []
-        words = [token.lower_ for token in self.doc[left.end : right.start] if not token.is_space]
-        return words if all(w in _CONJUNCTIONS or w in _FILLERS for w in words) else []
+        return [token.lower_ for token in self.doc[end : right.start] if not token.is_space]
+
+    def _closing(self, mention: Span) -> int | None:
+        """The end of the brackets, if the mention is the last thing in them."""
+        for token in self.doc[mention.end : mention.end + 2]:
+            if not token.is_quote:
+                return token.i + 1 if token.text == ")" else None
+        return None
 
     def _starts_clause(self, run: Sequence[Span]) -> bool:
         """As C does in "A bought B and C bought D"."""

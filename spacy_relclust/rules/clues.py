@@ -1,0 +1,193 @@
+"""Clues: the single conditions from which the learner builds rules.
+
+Each candidate suggests some, in the rule format itself, and the index says where they hold.
+"""
+
+import json
+from collections import Counter
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .index import MARGIN, CandidateIndex
+from .rule import Json, count_literals, parse_conditions
+from .tokens import Flags
+
+#: One token of a pattern, as (key, value) pairs.
+Symbol = tuple[tuple[str, Any], ...]
+Suggestion = tuple[str, tuple[Symbol, ...] | int]
+
+_GAP: Symbol = (("OP", "*"),)
+_BLANK_LINE: Symbol = (("LOWER", "\n\n"),)
+_DISTANCES = (0, 1, 2, 3, 4, 6, 8, 12, 16, 24)
+_MAX_EXACT = 5
+_MAX_CLUES = 5000
+_FUNCTION_WORDS = frozenset({"ADP", "PUNCT", "PART", "CCONJ", "SCONJ"})
+
+
+@dataclass(frozen=True)
+class Clue:
+    key: str
+    value: list[Json] | int
+    literals: int
+
+
+class Word(NamedTuple):
+    #: None for a name, which no rule may quote.
+    lemma: str | None
+    pos: str
+    #: The entity type, for a word of another mention.
+    entity: str
+    #: On a path, ("UP", "nsubj") or the like.
+    arc: tuple[str, str] | None
+
+    @property
+    def symbol(self) -> Symbol:
+        if self.entity:
+            return (("ENT_TYPE", self.entity), ("OP", "+"))
+        return (("LEMMA", self.lemma),) if self.lemma else self.kind
+
+    @property
+    def kind(self) -> Symbol:
+        return (("POS", self.pos),) if self.pos else ()
+
+
+def find_clues(
+    index: CandidateIndex, names: Collection[str], votes: Collection[int]
+) -> tuple[list[Clue], Flags]:
+    """The clues that rows suggest most, simplest first, and for each the rows where it holds.
+
+    `votes` gives each row's say. No clue quotes one of `names`, and no two hold in the same rows.
+    """
+    views = {view: _words(index, view, names) for view in ("before", "between", "after", "path")}
+    counts: Counter[Suggestion] = Counter()
+    for row, vote in enumerate(votes):
+        if vote:
+            for suggestion in dict.fromkeys(_suggest(**{v: views[v][row] for v in views})):
+                counts[suggestion] += vote
+    least = 1 if len(index) < 40 else 3
+    clues = [_as_clue(*s) for s, count in counts.most_common(_MAX_CLUES) if count >= least]
+    clues.sort(key=lambda c: (c.literals, c.key == "path", json.dumps([c.key, c.value])))
+    distinct: dict[bytes, tuple[Clue, Flags]] = {}
+    for clue in clues:
+        holds = index.meets(parse_conditions({clue.key: clue.value}))
+        distinct.setdefault(np.packbits(holds).tobytes(), (clue, holds))
+    table = np.array([holds for _, holds in distinct.values()]).reshape(-1, len(index))
+    return [clue for clue, _ in distinct.values()], table
+
+
+def _suggest(
+    before: list[Word], between: list[Word], after: list[Word], path: list[Word]
+) -> Iterator[Suggestion]:
+    yield from (("within", most) for most in _DISTANCES if len(between) <= most)
+    yield "contains", (_BLANK_LINE,)
+    yield "contains", (_BLANK_LINE, _GAP, _BLANK_LINE)
+    yield from _from_context(between)
+    yield from _from_path(path)
+    for key, words in (("before", before[::-1]), ("after", after)):
+        symbols = _symbols(words[:8])
+        for size in (1, 2):
+            if len(symbols) >= size:
+                yield key, symbols[:size][:: -1 if key == "before" else 1]
+        if words and words[0].pos:
+            yield key, (words[0].kind,)
+        for distance, word in enumerate(words):
+            # A rival mention nearby, or a word a little way off.
+            for most in (2, 6, MARGIN) if word.entity else (2,) * bool(word.lemma):
+                if distance <= most:
+                    yield (
+                        key,
+                        ((("OP", f"{{0,{most}}}"),), _once(word.symbol))[
+                            :: -1 if key == "before" else 1
+                        ],
+                    )
+
+
+def _from_context(words: list[Word]) -> Iterator[Suggestion]:
+    symbols = _symbols(words)
+    if len(symbols) <= _MAX_EXACT:
+        yield "between", symbols
+    for size in range(1, min(3, len(symbols)) + 1):
+        yield "between", (*symbols[:size], _GAP)
+        yield "between", (_GAP, *symbols[-size:])
+    if len(symbols) >= 2:
+        yield "between", (symbols[0], _GAP, symbols[-1])
+    if words and words[0].pos:
+        yield "between", (words[0].kind, _GAP)
+        yield "between", (_GAP, words[-1].kind)
+    yield from (("contains", (_once(symbol),)) for symbol in symbols)
+    yield from (("contains", (_once(a), _once(b))) for a, b in pairwise(symbols))
+    yield from (("contains", (word.kind,)) for word in words if word.pos and not word.entity)
+    for entity in dict.fromkeys(word.entity for word in words if word.entity):
+        inside: Symbol = (("ENT_TYPE", entity),)
+        outside: Symbol = (*inside, ("OP", "!"))
+        yield "contains", (inside, outside, _GAP, inside)  # two such mentions
+        yield "contains", (outside, inside)  # one that does not open the context
+        yield "contains", (inside, outside)
+
+
+def _from_path(words: list[Word]) -> Iterator[Suggestion]:
+    if not words:
+        return
+    arcs: tuple[Symbol, ...] = tuple((word.arc,) for word in words if word.arc)
+    # The last step reaches the second mention, of which the rule's types say enough.
+    told = [_once(word.symbol) for word in words[:-1]]
+    steps = (*(arc + word for arc, word in zip(arcs, told, strict=False)), arcs[-1])
+    yield from (("path", ((("OP", f"{{1,{most}}}"),),)) for most in range(len(arcs), 6))
+    if len(arcs) <= _MAX_EXACT:
+        yield "path", arcs
+        yield "path", steps
+        for i in range(len(told)):
+            yield "path", (*arcs[:i], steps[i], *arcs[i + 1 :])
+    for size in range(1, min(3, len(arcs)) + 1):
+        for sequence in (arcs, steps):
+            yield "path", (*sequence[:size], _GAP)
+            yield "path", (_GAP, *sequence[-size:])
+    if len(arcs) > 1:
+        yield "path", (arcs[0], _GAP, arcs[-1])
+    for i, word in enumerate(told):
+        yield "path", (_GAP, word, _GAP)
+        yield "path", (_GAP, words[i].kind, _GAP)
+        yield "path", (_GAP, word, *steps[i + 1 : i + 2], _GAP)
+        if 0 < len(told) - i <= 2:
+            yield "path", (_GAP, word, *steps[i + 1 :])
+    yield from (("path", (_GAP, arc, _GAP)) for arc in arcs)
+
+
+def _symbols(words: list[Word]) -> tuple[Symbol, ...]:
+    """A symbol for each word, but one for all the words of a mention."""
+    symbols: list[Symbol] = []
+    for entity, run in groupby(words, key=lambda word: word.entity):
+        symbols += [next(run).symbol] if entity else [word.symbol for word in run]
+    return tuple(symbols)
+
+
+def _once(symbol: Symbol) -> Symbol:
+    return symbol[:1]
+
+
+def _as_clue(key: str, symbols: tuple[Symbol, ...] | int) -> Clue:
+    value = symbols if isinstance(symbols, int) else [dict(symbol) for symbol in symbols]
+    return Clue(key, value, count_literals({key: value}))
+
+
+def _words(index: CandidateIndex, view: str, names: Collection[str]) -> list[list[Word]]:
+    stream, tokens = index.stream(view), index.tokens
+
+    def texts(column: str, positions: Any) -> list[str]:
+        values, codes = np.unique(tokens.columns[column][positions], return_inverse=True)
+        spelled = [tokens.text(value) for value in values.tolist()]
+        return [spelled[code] for code in codes.tolist()]
+
+    lemmas = [None if lemma in names else lemma for lemma in texts("LEMMA", stream.slots)]
+    arcs: list[Any] = [None] * len(lemmas)
+    if stream.arcs is not None:
+        child, up = stream.arcs.T
+        arcs = list(zip(np.where(up, "UP", "DOWN").tolist(), texts("DEP", child), strict=True))
+    words = list(
+        map(Word, lemmas, texts("POS", stream.slots), texts("ENT_TYPE", stream.slots), arcs)
+    )
+    return [words[start + 1 : end] for start, end in pairwise([-1, *stream.ends.tolist()])]

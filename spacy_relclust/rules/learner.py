@@ -1,0 +1,135 @@
+"""Learns a small set of general rules from evidence."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import count
+from zlib import crc32
+
+import numpy as np
+
+from ..errors import RelclustError
+from .belief import believe
+from .clues import find_clues
+from .defaults import MAX_RULES, PRECISION
+from .drafting import Draft, draft_rules
+from .evidence import Evidence, Fact
+from .growing import Amounts, Grower
+from .report import Learned, report_on
+from .rule import VERSION, Json, Rule, fingerprint
+from .ruleset import RuleSet
+from .selection import choose
+from .tokens import Flags, Rows
+
+#: For each pair of types, the most candidates of one kind (a fact, unrelated, undecided) to read.
+_SAMPLE = 2500
+#: With fewer documents than this, single candidates are held out.
+_FEW_SOURCES = 10
+_EXAMPLE_LENGTH = 160
+
+
+def learn_rules(
+    evidence: Evidence,
+    *,
+    precision: float = PRECISION,
+    max_rules: int = MAX_RULES,
+    keep: Iterable[Rule] = (),
+    settings: Json | None = None,
+) -> Learned:
+    """Rules for every label in the evidence, each as precise as asked on held-out candidates.
+
+    `max_rules` is for each label. The rules in `keep` stay as they are, and the new ones cover
+    what those leave. `settings`, from `settings_json`, are written into the new rules.
+    """
+    if not 0 < precision <= 1 or max_rules < 1:
+        raise RelclustError("The precision must be above 0 and at most 1, and max_rules above 0.")
+    if not any(evidence.facts):
+        raise RelclustError(
+            "There is no relation to learn from. Name a cluster with `relclust decide`, or give "
+            'records with "entities" and labelled "relations".'
+        )
+    kept = list(keep)
+    settled = [(rule, evidence.index.matches(rule)) for rule in kept]
+    by_types: dict[tuple[str, ...], list[int]] = defaultdict(list)
+    for row, types in enumerate(evidence.index.types):
+        by_types[tuple(map(str.upper, types))].append(row)
+    drafted = [
+        line
+        for _, rows in sorted(by_types.items())
+        if any(evidence.facts[row] for row in rows)
+        for line in _learn_for_types(evidence, rows, precision, settled)
+    ]
+    drafted.sort(key=lambda line: (line["label"], -line["support"]))
+    taken, counts, rules = {rule.id for rule in kept}, Counter[str](), list(kept)
+    for line in drafted:
+        label = line["label"]
+        counts[label] += 1
+        if counts[label] <= max_rules:
+            identifier = next(name for n in count(1) if (name := f"{label}-{n}") not in taken)
+            taken.add(identifier)
+            stamp = {"learned": fingerprint(line), "version": VERSION}
+            carried = {"settings": settings} if settings else {}
+            rules.append(Rule.from_json({"id": identifier, **line, **stamp, **carried}))
+    return report_on(RuleSet(rules), evidence)
+
+
+def _learn_for_types(
+    evidence: Evidence, all_rows: list[int], precision: float, settled: list[tuple[Rule, Flags]]
+) -> Iterator[Json]:
+    rows, weights = _sample(evidence, all_rows)
+    facts = [evidence.facts[row] for row in rows.tolist()]
+    clues, table = find_clues(evidence.index.take(rows), evidence.names, [1] * len(rows))
+    grower = Grower(clues, table)
+    groups = evidence.sources[rows]
+    if len({group for group, known in zip(groups, facts, strict=True) if known}) < _FEW_SOURCES:
+        groups = np.arange(len(rows))
+    for fact in sorted({fact for known in facts for fact in known or ()}):
+        is_open = np.ones(len(rows), dtype=bool)
+        for rule, matched in settled:
+            if rule.label == fact[0] or rule.vetoes(fact[0]):
+                is_open &= ~matched[rows]
+        truth = believe(evidence, rows, fact, table)
+        choices = choose(grower, truth, weights * is_open, groups, precision)
+        for draft in draft_rules(choices, clues):
+            if line := _write(evidence, draft, fact, evidence.index.types[rows[0]]):
+                yield line
+
+
+def _sample(evidence: Evidence, rows: list[int]) -> tuple[Rows, Amounts]:
+    """Distinct candidates in an order that depends on content alone, and their weights."""
+    kinds: dict[str, dict[tuple[str, int], int]] = defaultdict(dict)
+    for row in rows:
+        facts = evidence.facts[row]
+        kind = repr(facts and sorted(facts))
+        kinds[kind].setdefault((evidence.texts[row], int(evidence.sources[row])), row)
+    chosen, weights = [], []
+    for _, distinct in sorted(kinds.items()):
+        keys = sorted(distinct, key=lambda key: (crc32(repr(key).encode()), key))[:_SAMPLE]
+        chosen += [distinct[key] for key in keys]
+        weights += [len(distinct) / len(keys)] * len(keys)
+    return np.array(chosen, dtype=np.intp), np.array(weights, dtype=np.float32)
+
+
+def _write(evidence: Evidence, draft: Draft, fact: Fact, types: tuple[str, str]) -> Json | None:
+    """The rule's line with its evidence, unless nothing that a person confirmed supports it."""
+    label, head_first = fact
+    head, tail = types if head_first else types[::-1]
+    line = {"label": label, "head": head, "tail": tail, "first": "head" if head_first else "tail"}
+    line |= draft.conditions
+    matched = evidence.index.matches(Rule.from_json(line)).nonzero()[0].tolist()
+    right = [row for row in matched if fact in (evidence.facts[row] or ())]
+    if not right:
+        return None
+    texts = sorted((evidence.texts[row] for row in right), key=lambda text: (len(text), text))
+    return line | {
+        "support": len(right),
+        "precision": round(min(1.0, draft.right / draft.matched), 2),
+        "basis": _basis(evidence, matched),
+        "example": texts[len(texts) // 3][:_EXAMPLE_LENGTH],
+    }
+
+
+def _basis(evidence: Evidence, matched: list[int]) -> str:
+    by_cluster = {bool(evidence.by_cluster[r]) for r in matched if evidence.facts[r] is not None}
+    if by_cluster == {False}:
+        return "labels"
+    return "cluster verdicts alone" if by_cluster == {True} else "labels and cluster verdicts"
