@@ -1,12 +1,13 @@
 // From candidates to clustered relations, with what each stage took away.
-import { h, number } from "./dom.js";
+import { h, number, plural } from "./dom.js";
 
-/** `links` may hold `onStage(name)` and `onOrphans()`, which make those steps buttons. */
+/** `links` may hold `onStage(name)`, `onOrphans()` and `onClusters()`, to make steps buttons. */
 export function funnel(summary, links) {
   const step = (count, name, onclick) =>
     h(onclick ? "button.step" : "span.step", { onclick }, h("b", count), name);
   const loss = (count, name, onclick) => h("span.loss", step(`−${number(count)}`, name, onclick));
   const duplicates = summary.relations - summary.distinct;
+  const clustered = summary.distinct - summary.orphans;
   return h(
     "nav.funnel",
     { "aria-label": "From candidates to clusters" },
@@ -17,6 +18,6 @@ export function funnel(summary, links) {
     step(number(summary.relations), "relations"),
     duplicates > 0 && loss(duplicates, "duplicates"),
     loss(summary.orphans, "orphans", links.onOrphans),
-    step(number(summary.distinct - summary.orphans), `in ${number(summary.clusters)} clusters`),
+    step(number(clustered), `in ${plural(summary.clusters, "cluster")}`, links.onClusters),
   );
 }

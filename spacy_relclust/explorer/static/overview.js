@@ -27,7 +27,8 @@ export class Overview {
   #bubbles;
 
   /** `colourings` names the choices, the default first. `tools` stand beside them. */
-  constructor({ onOpen, colourings, tools = [] }) {
+  constructor({ onOpen, colourings, onFilter, tools, foot }) {
+    this.onFilter = onFilter;
     this.list = new ClusterList(onOpen);
     this.query = h("input", {
       type: "search",
@@ -51,7 +52,7 @@ export class Overview {
     );
     this.element = h(
       "main.overview",
-      h("aside", h("div.toolbar", this.query, this.#facet), this.list.element),
+      h("aside", h("div.toolbar", this.query, this.#facet), this.list.element, foot),
       fill(this.#stage, this.#home),
     );
   }
@@ -84,6 +85,7 @@ export class Overview {
   #filter() {
     this.list.scroller.scrollTop = 0;
     this.#draw();
+    this.onFilter?.();
   }
 
   #draw() {

@@ -45,7 +45,7 @@ const notes = [
 if (report.summary) {
   document.body.append(
     h("header.top", h("h1", h("span.muted", "relclust / "), report.title)),
-    funnel(report.summary, { onOrphans: showOrphans }),
+    funnel(report.summary, { onOrphans: showOrphans, onClusters: () => overview.present(null) }),
   );
 }
 document.body.append(overview.element, h("footer.notes", notes.map((note) => h("p", note))));

@@ -1,0 +1,44 @@
+// Sends decisions in the order made, and confirms each only when the server has stored it.
+import { post } from "./api.js";
+import { refresh, run } from "./state.js";
+import { showError, toast } from "./toast.js";
+
+/** The ids of this tab's decisions. Those of one action are undone together. */
+const history = [];
+let queue = Promise.resolve();
+
+function enqueue(work) {
+  queue = queue
+    .then(work)
+    .catch((error) => showError(new Error(`Not saved. ${error.message}`)))
+    .then(refresh)
+    .catch(() => {}); // the failure to save has been shown, and polling shows any other
+  return queue;
+}
+
+/** Each change is `[path, body]`. */
+export function decide(...changes) {
+  const { generation } = run.overview;
+  return enqueue(async () => {
+    if (generation !== run.overview.generation) throw new Error("The clusters have changed.");
+    const saved = [];
+    for (const [path, body] of changes) {
+      saved.push(await post(path, body));
+      if (saved.length === 1) history.push(saved);
+    }
+    toast(`Saved: ${saved.map((d) => d.subject).join(" and ")} ${saved.at(-1).text}`);
+  });
+}
+
+/** By default this tab's latest action; with none left, the run's latest decision. */
+export function undo(decision) {
+  return enqueue(async () => {
+    if (decision) {
+      const left = history.map((action) => action.filter(({ id }) => id !== decision.id));
+      history.splice(0, Infinity, ...left.filter((action) => action.length));
+    }
+    const action = decision ? [decision] : history.pop() ?? [run.progress.latest].filter(Boolean);
+    for (const { id } of action) await post("undo", { decision: id });
+    toast(action.length ? `Undone: ${action[0].subject} ${action[0].text}` : "Nothing to undo.");
+  });
+}

@@ -1,0 +1,71 @@
+// What the page knows of the run, kept in step with the server.
+import { get, setGeneration } from "./api.js";
+import { showError } from "./toast.js";
+
+const POLL_MILLISECONDS = 2000;
+const UNDECIDED = { state: "undecided", label: null, flip: false, note: null };
+
+export const run = {
+  overview: null,
+  progress: null,
+  /** For each cluster, the share of it that the saved rules match; null without rules. */
+  coverage: null,
+  isCovering: false,
+  /** Indexed by id, with all of the above worked in. */
+  clusters: [],
+};
+
+const listeners = [];
+let updating = Promise.resolve();
+
+/** `listener({ isRegrouped })` is called after every change. */
+export const subscribe = (listener) => listeners.push(listener);
+
+/** One update at a time, so that an old answer cannot replace a newer one. */
+export function refresh() {
+  updating = updating.then(update, update);
+  return updating;
+}
+
+export function follow() {
+  const poll = () => document.hidden || refresh().catch(showError);
+  setInterval(poll, POLL_MILLISECONDS);
+  document.addEventListener("visibilitychange", poll);
+}
+
+async function update() {
+  const progress = await get("progress", { since: run.progress?.stamp });
+  if (!progress) return;
+  const isRegrouped = progress.generation !== run.overview?.generation;
+  if (isRegrouped) {
+    const overview = await get("overview");
+    if (overview.generation !== progress.generation) return update();
+    setGeneration(overview.generation);
+    Object.assign(run, { overview, clusters: overview.clusters, coverage: null });
+  }
+  const hasNewRules = isRegrouped || progress.rules !== run.progress.rules;
+  run.progress = progress;
+  if (hasNewRules) updateCoverage(progress);
+  publish(isRegrouped);
+}
+
+/** The first answer takes a while on a large run, and nothing waits for it. */
+async function updateCoverage({ generation, rules }) {
+  run.isCovering = rules !== null;
+  const coverage = await (rules && get("rules/coverage").catch(showError));
+  if (generation !== run.progress.generation || rules !== run.progress.rules) return;
+  Object.assign(run, { coverage: coverage ?? null, isCovering: false });
+  if (rules || run.clusters[0]?.coverage != null) publish(false);
+}
+
+function publish(isRegrouped) {
+  const { verdicts, tallies } = run.progress;
+  for (const cluster of run.clusters) {
+    const tally = tallies[cluster.id] ?? null;
+    Object.assign(cluster, verdicts[cluster.id] ?? UNDECIDED);
+    cluster.tally = tally;
+    cluster.precision = tally && tally[0] / tally[1];
+    cluster.coverage = run.coverage?.[cluster.id] ?? null;
+  }
+  for (const listener of listeners) listener({ isRegrouped });
+}
