@@ -3,10 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from spacy.lang.en.lemmatizer import EnglishLemmatizer
 from spacy.pipeline import AttributeRuler, DependencyParser, EntityRecognizer, Tok2Vec
 from spacy.tokens import Doc
 
 from .attribute_rules import RememberedRules
+from .lemmas import RememberedLemmas
 from .transitions import GreedyTransitions, is_greedy
 from .vectors import vectorizer
 
@@ -19,6 +21,8 @@ def step_for(component: Any) -> Step:
     kind = type(component)
     if kind is AttributeRuler:
         return RememberedRules(component)
+    if kind is EnglishLemmatizer and component.mode == "rule":
+        return RememberedLemmas(component)
     if kind in (Tok2Vec, DependencyParser, EntityRecognizer) and _is_on_cpu(component):
         if kind is Tok2Vec:
             return _tensor_step(component)
