@@ -13,7 +13,7 @@ from ..errors import RelclustError
 from ..record import Record
 from .relation_table import COLUMNS, relation_rows
 from .source import Source
-from .table import SAMPLE_ROWS, Row, header_position, names_text, table_records
+from .table import SAMPLE_ROWS, Row, Table, header_position, names_text
 
 #: Excel's way of stating the separator.
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\s*$', re.IGNORECASE)
@@ -25,7 +25,7 @@ _FORMULA_AFTER_SEMICOLON = re.compile(f';(?="*[{re.escape(_FORMULA_START)}])')
 def read(source: Source) -> Iterator[Record]:
     # The default refuses a cell of more than 128 kB.
     csv.field_size_limit(2**31 - 1)
-    return table_records(source, _rows(source))
+    return Table(source, _rows(source)).records()
 
 
 def write(records: Iterable[dict[str, Any]], file: IO[str], path: Path) -> None:
@@ -53,7 +53,7 @@ def _rows(source: Source) -> Iterator[Row]:
     if sample and (stated := _SEPARATOR_LINE.match(sample[0])):
         separators, skipped, sample = [stated[1]], 1, sample[1:]
     if any("\0" in line for line in sample[:1]):
-        raise RelclustError(f"{source.shown}: holds binary data, not text. Save it as CSV UTF-8")
+        raise source.binary_error()
     separator = max(separators, key=lambda s: _fit(sample, s, source.options.text_column))
     reader = csv.reader(chain(sample, lines), **_dialect(sample, separator))
     number = skipped + 1

@@ -15,7 +15,7 @@ from .source import Source
 from .table import json_value
 
 #: `doc._.rel` maps the first tokens of two entities to a score for each label.
-_REL = ("._.", "rel", None, None)
+_REL: Any = ("._.", "rel", None, None)
 _REL_THRESHOLD = 0.5
 _RECORD_FIELDS = ("text", "entities", "relations", "tokens", "exhaustive", "rel")
 

@@ -9,7 +9,7 @@ from xml.sax.saxutils import escape
 
 from .escaping import one_line
 from .excerpts import excerpts
-from .names import Name, full_names, name_of
+from .names import Name, full_names, is_capitalised, name_of
 
 _ATTRIBUTES = {
     "node": {"label": "string", "type": "string", "mentions": "int", "aliases": "string"},
@@ -18,6 +18,8 @@ _ATTRIBUTES = {
         **{"documents": "int", "evidence": "string", "document": "string"},
     },
 }
+#: A short name that joins one full name in this many documents, and never another, means that.
+_USUAL_JOINS = 3
 #: Head, label, status and tail.
 _EdgeKey = tuple[Name, str, str, Name]
 
@@ -39,6 +41,9 @@ class _Graph:
         #: For each name after merging within documents, how its mentions were written.
         self.spellings: dict[Name, Counter[str]] = defaultdict(Counter)
         self.edges: dict[_EdgeKey, _Edge] = defaultdict(_Edge)
+        #: In how many documents each name stands, and each short name fits each full one.
+        self.documents: Counter[Name] = Counter()
+        self.joins: dict[Name, Counter[Name]] = defaultdict(Counter)
         self.rejected = 0
 
     def add(self, position: int, record: dict[str, Any]) -> None:
@@ -50,14 +55,14 @@ class _Graph:
         self.rejected += len(found) - len(accepted)
         full = full_names(
             names,
-            {name for name, text in zip(names, texts, strict=True) if _is_capitalised(text)},
+            {name for name, text in zip(names, texts, strict=True) if is_capitalised(text)},
+            {frozenset((names[e.relation["head"]], names[e.relation["tail"]])) for e in accepted},
+            self._owner_in_document,
             one_document=True,
-            related={
-                frozenset((names[e.relation["head"]], names[e.relation["tail"]])) for e in accepted
-            },
         )
         for name, text in zip(names, texts, strict=True):
             self.spellings[full[name]][text] += 1
+        self.documents.update(set(full.values()))
         for excerpt in accepted:
             relation, evidence = excerpt.relation, one_line(excerpt.text)
             head, tail = full[names[relation["head"]]], full[names[relation["tail"]]]
@@ -68,9 +73,10 @@ class _Graph:
     def merge_across_documents(self) -> None:
         full = full_names(
             self.spellings,
-            {n for n, texts in self.spellings.items() if any(map(_is_capitalised, texts))},
+            {name for name, texts in self.spellings.items() if any(map(is_capitalised, texts))},
+            {frozenset((head, tail)) for head, _, _, tail in self.edges},
+            self._owner_in_corpus,
             one_document=False,
-            related={frozenset((head, tail)) for head, _, _, tail in self.edges},
         )
         spellings, edges = self.spellings, self.edges
         self.spellings, self.edges = defaultdict(Counter), defaultdict(_Edge)
@@ -78,6 +84,25 @@ class _Graph:
             self.spellings[full[name]].update(texts)
         for (head, label, status, tail), edge in edges.items():
             self.edges[full[head], label, status, full[tail]].add(edge)
+
+    def _owner_in_document(self, name: Name, owners: set[Name]) -> Name:
+        if owners:
+            self.joins[name].update(owners)
+        return owners.pop() if len(owners) == 1 else name
+
+    def _owner_in_corpus(self, name: Name, owners: set[Name]) -> Name:
+        """What a short name stands for in documents that do not spell it out."""
+        joins = self.joins.get(name, Counter())
+        if len(joins) == 1 and joins.total() >= _USUAL_JOINS and joins.keys() <= owners:
+            return next(iter(joins))
+        if len(owners) != 1:
+            return name
+        (owner,) = owners
+        if len(name.words) > 1:
+            return owner
+        # The one "Brian Wu" is not every "Wu", and two letters fit many names by chance.
+        is_likely = len(name.words[0]) > 2 or owner in joins
+        return owner if is_likely and self.documents[name] <= 2 * self.documents[owner] else name
 
 
 def write(records: Iterable[dict[str, Any]], file: IO[str], path: Path) -> list[str]:
@@ -99,7 +124,7 @@ def write(records: Iterable[dict[str, Any]], file: IO[str], path: Path) -> list[
     file.write('<graph edgedefault="directed">\n')
     for node, identifier in nodes.items():
         texts = graph.spellings[node]
-        ranked = sorted(texts, key=lambda t: (name_of(t, node.type) != node, -texts[t], len(t), t))
+        ranked = _best_first(node, texts)
         values = [ranked[0], node.type, texts.total(), " | ".join(ranked[1:])]
         file.write(_element("node", f'id="{identifier}"', values))
     for number, (head, label, status, tail) in enumerate(keys):
@@ -118,8 +143,14 @@ def write(records: Iterable[dict[str, Any]], file: IO[str], path: Path) -> list[
     ]
 
 
-def _is_capitalised(text: str) -> bool:
-    return text.removeprefix("the ").removeprefix("The ").removesuffix("s").isupper()
+def _best_first(node: Name, texts: Counter[str]) -> list[str]:
+    """The full name leads, unless it is a rare slip of the entity recogniser."""
+
+    def rank(text: str) -> tuple[bool, int, int, str]:
+        name = name_of(text, node.type)
+        return len(name.words) == 1, -texts[text] * (4 if name == node else 1), len(text), text
+
+    return sorted(texts, key=rank)
 
 
 def _element(element: str, attributes: str, values: list[Any]) -> str:

@@ -48,6 +48,7 @@ _STARTS = {
     re.compile(
         rb"From \S+ .*\d:\d\d|(Message-ID|Received|Return-Path|Delivered-To|MIME-Version): ", re.I
     ): "mail",
+    re.compile(rb'([\w"]*[,;\t])*"?text"?([,;\t][\w"]*)*\r?\n', re.I): "delimited",
 }
 
 
@@ -85,7 +86,7 @@ def _read_all(paths: list[Path], options: ReadOptions) -> Iterator[Record]:
                 records = _read_file(file, name / file.relative_to(path), True, options)
                 yield from _skipping_failure(records, options.report)
         # Several names may be a shell's `docs/*`, where one bad document must not end the job.
-        elif len(paths) > 1 and _extension(path) not in ("", *_COLLECTIONS):
+        elif len(paths) > 1 and path.is_file() and _extension(path) not in _COLLECTIONS:
             yield from _skipping_failure(_read_file(path, name, False, options), options.report)
         else:
             yield from _read_file(path, name, False, options)

@@ -24,6 +24,8 @@ def read(source: Source) -> Iterator[Record]:
             # Files joined by `cat` keep their byte order marks.
             row = DECODER.decode(line.removeprefix("\ufeff"))
         except json.JSONDecodeError as error:
+            if number == 1 and "\0" in line:
+                raise source.binary_error() from None
             source.reject(
                 RelclustError(
                     f"{source.shown}:{number}: not valid JSON ({error.msg}: column "

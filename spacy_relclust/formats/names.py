@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple
 
 _PEOPLE = {"PERSON", "PER", "PEOP"}
@@ -48,14 +48,20 @@ def name_of(text: str, label: str) -> Name:
     return Name(label, tuple(words) or (text,))
 
 
+def is_capitalised(text: str) -> bool:
+    """Whether a mention is written as an acronym is."""
+    return _POSSESSIVE.sub("", text).removeprefix("the ").removeprefix("The ").isupper()
+
+
 def full_names(
     names: Iterable[Name],
     capitalised: Collection[Name],
+    related: Collection[frozenset[Name]],
+    choose: Callable[[Name, set[Name]], Name],
     *,
     one_document: bool,
-    related: Collection[frozenset[Name]] = (),
 ) -> dict[Name, Name]:
-    """For each name, the one longer name that it stands for, or else itself.
+    """For each name, what `choose` picks from the longer names that it could stand for.
 
     Only a name in `capitalised` can be an acronym. Two names that are `related` are two things,
     unless one is the other's acronym.
@@ -64,11 +70,11 @@ def full_names(
     owners: dict[Name, set[Name]] = defaultdict(set)
     acronym_owners: dict[Name, set[Name]] = defaultdict(set)
     # Longest first, so that "Ada Park" has joined "Ada M. Park" before "Park" looks for an owner.
-    for name in sorted(set(names), key=lambda name: -len(name.words)):
+    for name in sorted(set(names), key=lambda name: (-len(name.words), name)):
         found = {owner for owner in owners[name] if frozenset((name, owner)) not in related}
         if name in capitalised:
             found |= acronym_owners[name]
-        full[name] = found.pop() if len(found) == 1 else name
+        full[name] = choose(name, found)
         for words in _short_forms(name, one_document):
             owners[Name(name.type, words)].add(full[name])
         for acronym in _acronyms(name):

@@ -11,14 +11,14 @@ import pyarrow.parquet as pq
 from ..record import Record
 from .relation_table import COLUMNS, relation_rows
 from .source import Source
-from .table import Row, table_records
+from .table import Row, Table
 
 _TYPES = {str: pa.string(), int: pa.int64(), float: pa.float64()}
 _READ_ROWS, _WRITE_ROWS = 256, 20_000
 
 
 def read(source: Source) -> Iterator[Record]:
-    return table_records(source, _rows(source))
+    return Table(source, _rows(source)).records()
 
 
 def write(records: Iterable[dict[str, Any]], path: Path) -> None:

@@ -64,13 +64,15 @@ class Source:
 
     def chunks(self) -> Iterator[str]:
         """The text in pieces. A byte order mark decides the encoding; nothing is guessed."""
-        line = 1
+        line, opening = 1, self.stream.peek(4096)
         pieces = iter(lambda: self.stream.readline(_CHUNK_BYTES), b"")
         try:
             for chunk in webencodings.iter_decode(pieces, self.options.encoding, "strict")[0]:
                 yield chunk
                 line += chunk.count("\n")
         except UnicodeDecodeError as error:
+            if b"\0" in opening:
+                raise self.binary_error() from None
             raise RelclustError(
                 f"{self.shown}:{line}: not {self.options.encoding.upper()} text (byte "
                 f"0x{error.object[error.start]:02X}). Save the file as UTF-8, or name its "
@@ -94,9 +96,15 @@ class Source:
 
     def text(self) -> str:
         text = "".join(self.chunks())
-        if "\0" in text:
-            raise RelclustError(f"{self.shown}: holds binary data, not text. Save it as UTF-8")
+        # A stray NUL, as some exports leave, is no reason to lose a document.
+        if text.count("\0") > len(text) / 100:
+            raise self.binary_error()
         return text
+
+    def binary_error(self) -> RelclustError:
+        return RelclustError(
+            f"{self.shown}: holds binary data, or UTF-16 with no byte order mark. Save it as UTF-8"
+        )
 
     def start(self) -> bytes:
         """The first visible ASCII bytes, left unread, to tell one format from another."""

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date, time
-from itertools import chain, islice, zip_longest
+from itertools import chain, islice, takewhile, zip_longest
 from typing import Any
 
 from ..errors import RelclustError
@@ -25,61 +25,106 @@ _PROSE_WORDS = 4
 _RECORD_FIELDS = {"entities": list, "relations": list, "tokens": list, "exhaustive": bool}
 
 
-class NoTextColumn(RelclustError):
-    pass
+class UnclearTable(RelclustError):
+    """The table has no text that can be found."""
 
 
-def table_records(source: Source, rows: Iterable[Row], part: str = "") -> Iterator[Record]:
-    """Records from rows that start with a header, perhaps under a title."""
-    filled = _filled(source, rows, part)
-    sample = list(islice(filled, SAMPLE_ROWS))
-    if not sample:
-        source.report.add("empty tables skipped", source.shown + part)
-        return
-    position = header_position([cells for _, cells in sample], source.options.text_column)
-    for number, _ in sample[:position]:
-        source.report.add("rows above the header skipped", f"{source.shown}{part}:{number}")
-    header, body = sample[position][1], sample[position + 1 :]
-    names = _column_names(header)
-    text = _text_column(source, names, [cells for _, cells in body], part)
-    identifier = _named(names, source.options.id_column or "id")
-    if source.options.id_column and not identifier:
-        raise RelclustError(
-            f'{source.shown}{part}: no column "{source.options.id_column}" among {names}. '
-            "Correct --id-column"
-        )
-    source = replace(
-        source, options=replace(source.options, text_column=text, id_column=identifier)
-    )
-    for number, cells in chain(body, filled):
-        origin = f"{source.shown}{part}:{number}"
-        if cells == header:
-            source.report.add("repeated headers skipped", origin)
-        elif any(cell is not None for cell in cells[len(names) :]):
-            source.reject(
-                RelclustError(
-                    f"{origin}: the row has {len(cells)} cells and the header {len(names)}. Name "
-                    "every column, and put quotes around a text that holds the separator"
+class Table:
+    """Rows that start with a header, perhaps under a title. `part` names a workbook's sheet."""
+
+    def __init__(self, source: Source, rows: Iterable[Row], part: str = "") -> None:
+        self.source, self.part, self.shown = source, part, source.shown + part
+        self._rest = _filled(source, rows, part)
+        sample = list(islice(self._rest, SAMPLE_ROWS))
+        if not sample:
+            raise UnclearTable(f"{self.shown}: the table is empty. Export it again")
+        position = header_position([cells for _, cells in sample], source.options.text_column)
+        self._titles, self._sample = sample[:position], sample[position + 1 :]
+        self._header = sample[position][1]
+        self.names = _column_names(self._header)
+        #: How many words each column holds in the first rows.
+        self.words = Counter(dict.fromkeys(self.names, 0))
+        for _, cells in self._sample:
+            for name, cell in zip(self.names, cells, strict=False):
+                self.words[name] += len(cell.split()) if isinstance(cell, str) else 0
+        named = self._column(source.options.text_column, "text", "--text-column")
+        self.is_guessed = named is None
+        self.text = named or self._prose_column()
+        self._id = self._column(source.options.id_column, "id", "--id-column")
+
+    def records(self) -> Iterator[Record]:
+        report = self.source.report
+        options = replace(self.source.options, text_column=self.text, id_column=self._id)
+        source = replace(self.source, options=options)
+        if self.is_guessed:
+            report.add("tables with no column named text", f'{self.shown}: read "{self.text}"')
+        if not self._sample:
+            report.add("tables with no rows", self.shown)
+        for number, _ in self._titles:
+            report.add("rows above the header skipped", f"{self.shown}:{number}")
+        for number, cells in chain(self._sample, self._rest):
+            if cells == self._header:
+                report.add("repeated headers skipped", f"{self.shown}:{number}")
+            elif any(cell is not None for cell in cells[len(self.names) :]):
+                source.reject(
+                    RelclustError(
+                        f"{self.shown}:{number}: the row has {len(cells)} cells and the header "
+                        f"{len(self.names)}. Name every column, and put quotes around a text "
+                        "that holds the separator"
+                    )
                 )
+            else:
+                row = _as_fields(self.names, cells, self.text, self._id)
+                yield from row_record(source, row, number, part=self.part)
+
+    def _column(self, wanted: str | None, default: str, option: str) -> str | None:
+        if wanted in self.names:
+            return wanted
+        found = next(
+            (n for n in self.names if plain_name(n) == plain_name(wanted or default)), None
+        )
+        if wanted and not found:
+            raise UnclearTable(
+                f'{self.shown}: no column "{wanted}" among {self._listed()}. Correct {option}'
             )
-        else:
-            row = _as_fields(names, cells, text, identifier)
-            yield from row_record(source, row, number, part=part)
+        return found
+
+    def _prose_column(self) -> str:
+        (longest, most), (_, second) = [*self.words.most_common(2), ("", 0)][:2]
+        usual = [name for name in self.names if plain_name(name) in _TEXT_NAMES]
+        if len(usual) == 1 and 2 * self.words[usual[0]] >= most:
+            return usual[0]
+        if _is_prose(longest):
+            raise UnclearTable(
+                f"{self.shown}: the first row, {self._listed()}, looks like data. Add a header "
+                "row, or if this is one, name the text's column with --text-column"
+            )
+        if not most or most < 3 * len(self._sample) or most < 2 * second:
+            raise UnclearTable(
+                f"{self.shown}: cannot tell which of {self._listed()} holds the text. Name it "
+                "with --text-column"
+            )
+        return longest
+
+    def _listed(self) -> list[str]:
+        return [name[:40] for name in self.names]
 
 
 def header_position(rows: Sequence[Sequence[Any]], text_column: str | None) -> int:
-    """The first row that names the text column, or else the first that is as wide as most."""
-    top = rows[:_TITLE_ROWS]
+    """The first row that names the text column, or else the fullest of the names above the data."""
+    top = [[cell for cell in cells if cell not in (None, "")] for cells in rows[:_TITLE_ROWS]]
     for position, cells in enumerate(top):
-        if names_text(cells, text_column):
+        # Further down, "text" may be a value, as in a column of file types.
+        if names_text(cells, text_column) and (position == 0 or _are_names(cells)):
             return position
-    widths = [sum(cell not in (None, "") for cell in cells) for cells in rows]
-    usual = max(Counter(widths).items(), key=lambda entry: entry[::-1])[0]
-    return next((i for i in range(len(top)) if widths[i] >= min(usual, 2)), 0)
+    # Titles fill one cell of a row, and headings over groups of columns fill a few.
+    start = next((i for i, cells in enumerate(top) if len(cells) > 1), 0)
+    below = takewhile(lambda i: _are_names(top[i]), range(start + 1, len(top)))
+    return max([start, *below], key=lambda i: len(set(map(str, top[i]))))
 
 
 def names_text(cells: Sequence[Any], text_column: str | None) -> bool:
-    return _plain(text_column or "text") in {_plain(cell) for cell in cells}
+    return plain_name(text_column or "text") in {plain_name(cell) for cell in cells}
 
 
 def json_value(value: Any) -> Any:
@@ -103,14 +148,17 @@ def _filled(source: Source, rows: Iterable[Row], part: str) -> Iterator[Row]:
             source.report.add("empty rows skipped", f"{source.shown}{part}:{number}")
 
 
-def _plain(name: Any) -> str:
+def plain_name(name: Any) -> str:
     return "".join(filter(str.isalnum, str(name))).casefold()
 
 
-def _named(names: list[str], wanted: str) -> str | None:
-    if wanted in names:
-        return wanted
-    return next((name for name in names if _plain(name) == _plain(wanted)), None)
+def _are_names(cells: Sequence[Any]) -> bool:
+    return all(isinstance(c, str) and not _is_prose(c) and not c[0].isdigit() for c in cells)
+
+
+def _is_prose(cell: str) -> bool:
+    words = len(cell.split())
+    return words >= _PROSE_WORDS or (words > 1 and cell.endswith("."))
 
 
 def _column_names(header: Sequence[Any]) -> list[str]:
@@ -119,35 +167,6 @@ def _column_names(header: Sequence[Any]) -> list[str]:
         name = "column" if cell is None else str(cell).strip()
         names.append(f"{name}_{number}" if cell is None or name in names else name)
     return names
-
-
-def _text_column(source: Source, names: list[str], rows: list[Sequence[Any]], part: str) -> str:
-    table, wanted = source.shown + part, source.options.text_column
-    if found := _named(names, wanted or "text"):
-        return found
-    listed = [name[:40] for name in names]
-    if wanted:
-        raise NoTextColumn(f'{table}: no column "{wanted}" among {listed}. Correct --text-column')
-    words = Counter(dict.fromkeys(names, 0))
-    for cells in rows:
-        words.update({n: len(c.split()) for n, c in zip(names, cells) if isinstance(c, str)})  # noqa: B905
-    (longest, most), (_, second) = [*words.most_common(2), ("", 0)][:2]
-    usual = [name for name in names if _plain(name) in _TEXT_NAMES]
-    if len(usual) == 1 and 2 * words[usual[0]] >= most:
-        found = usual[0]
-    elif not most or most < 3 * len(rows) or most < 2 * second:
-        raise NoTextColumn(
-            f"{table}: cannot tell which of {listed} holds the text. Name it with --text-column"
-        )
-    elif len(longest.split()) >= _PROSE_WORDS or longest.endswith("."):
-        raise NoTextColumn(
-            f"{table}: the first row, {listed}, looks like data. Add a header row, or if this is "
-            "one, name the text's column with --text-column"
-        )
-    else:
-        found = longest
-    source.report.add("tables with no column named text", f'{table}: read "{found}"')
-    return found
 
 
 def _as_fields(

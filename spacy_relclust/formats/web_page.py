@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from bs4 import UnicodeDammit
 
-from ..errors import RelclustError
 from ..record import Record
 from .html_text import visible_text
 from .source import Source
@@ -15,7 +14,7 @@ def read(source: Source) -> Iterator[Record]:
     encodings = ["utf-8", source.options.encoding]
     page = UnicodeDammit(source.stream.read(), user_encodings=encodings, is_html=True)
     if page.unicode_markup is None or "\0" in page.unicode_markup:
-        raise RelclustError(f"{source.shown}: holds binary data, not HTML. Save it as UTF-8")
+        raise source.binary_error()
     used = page.original_encoding or "utf-8"
     if not used.startswith("utf") and used not in (page.declared_html_encoding, *encodings):
         source.report.add("pages whose encoding was guessed", f"{source.shown}: {used}")

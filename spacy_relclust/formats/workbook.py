@@ -15,7 +15,7 @@ from openpyxl.utils.escape import unescape
 from ..record import Record
 from .relation_table import COLUMNS, relation_rows
 from .source import Source
-from .table import NoTextColumn, Row, table_records
+from .table import Row, Table, UnclearTable, plain_name
 
 #: Excel's limit, less the header.
 SHEET_ROWS = 2**20 - 1
@@ -28,25 +28,29 @@ def read(source: Source) -> Iterator[Record]:
         warnings.simplefilter("ignore")
         workbook = load_workbook(source.stream, read_only=True, data_only=True)
     with closing(workbook):
-        sheets, failures = [], []
-        for sheet in workbook.worksheets:
-            if sheet.sheet_state == "visible":
-                sheets.append(sheet)
-            else:
-                source.report.add("hidden sheets skipped", f"{source.shown}#{sheet.title}")
-        found = False
+        sheets = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
+        skipped = [
+            f"{source.shown}#{sheet.title}: hidden"
+            for sheet in workbook.worksheets
+            if sheet not in sheets
+        ]
+        tables, failures = [], []
         for sheet in sheets:
-            part = f"#{sheet.title}" if len(sheets) > 1 else ""
             try:
-                for record in table_records(source, _rows(sheet), part):
-                    found = True
-                    yield record
-            except NoTextColumn as error:
-                failures.append(error)
-        if failures and not found:
-            raise failures[0]
-        for failure in failures:
-            source.report.add("sheets skipped", str(failure))
+                tables.append(Table(source, _rows(sheet), f"#{sheet.title}" if sheets[1:] else ""))
+            except UnclearTable as error:
+                failures.append(str(error))
+        if not tables:
+            raise UnclearTable("; ".join(failures + skipped))
+        # Sheets with the same text column continue the corpus. Others hold notes or totals.
+        main = max(tables, key=lambda table: (not table.is_guessed, table.words[table.text]))
+        for table in tables:
+            if plain_name(table.text) == plain_name(main.text):
+                yield from table.records()
+            else:
+                skipped.append(f'{table.shown}: no column "{main.text}"')
+        for cause in failures + skipped:
+            source.report.add("sheets skipped", cause)
 
 
 def write(records: Iterable[dict[str, Any]], path: Path) -> None:
