@@ -147,14 +147,17 @@ def _read_file(path: Path, name: Path, in_folder: bool, options: ReadOptions) ->
 
 
 def _reader(source: Source, extension: str) -> str:
-    reader = _READERS.get(extension)
+    start, text_column = source.start(), source.options.text_column
     # An array, or an indented object, is often saved as .jsonl too.
-    if reader not in (None, "json_lines"):
-        return reader
-    start = source.start()
-    if reader:
-        return "json_values" if re.match(rb"\[\s*\{|\{\s*\n", start) else reader
-    fallback = "delimited" if source.options.text_column and not source.in_folder else "text"
+    if extension == ".jsonl" and re.match(rb"\[\s*\{|\{\s*\n", start):
+        return "json_values"
+    # Excel saves a tab-separated table as .txt.
+    header = start.partition(b"\n")[0].strip().lower().split(b"\t")
+    if extension == ".txt" and header[1:] and (text_column or "text").lower().encode() in header:
+        return "delimited"
+    if extension:
+        return _READERS[extension]
+    fallback = "delimited" if text_column and not source.in_folder else "text"
     return next((name for pattern, name in _STARTS.items() if pattern.match(start)), fallback)
 
 

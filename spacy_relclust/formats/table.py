@@ -99,7 +99,9 @@ class Table:
                 f"{self.shown}: the first row, {self._listed()}, looks like data. Add a header "
                 "row, or if this is one, name the text's column with --text-column"
             )
-        if not most or most < 3 * len(self._sample) or most < 2 * second:
+        column = slice(self.names.index(longest), self.names.index(longest) + 1)
+        filled = sum(any(cells[column]) for _, cells in self._sample)
+        if not most or most < 3 * filled or most < 2 * second:
             raise UnclearTable(
                 f"{self.shown}: cannot tell which of {self._listed()} holds the text. Name it "
                 "with --text-column"

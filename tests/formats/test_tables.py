@@ -46,7 +46,8 @@ def test_separator_header_and_text_column_are_found(read, separator, column, abo
 
 
 def test_excels_unicode_text_and_separator_line(read):
-    assert [r.text for r in read("a.tsv", table(separator="\t").encode("utf-16"))] == TEXTS
+    for name in "a.tsv", "a.txt":
+        assert [r.text for r in read(name, table(separator="\t").encode("utf-16"))] == TEXTS
     records = read("a.csv", "sep=;\r\n" + table(separator=";"))
     assert [r.origin.rpartition(":")[2] for r in records] == ["3", "5"]
 
@@ -62,7 +63,9 @@ def test_one_column_needs_no_quotes(read):
 
 
 def test_the_value_text_is_not_a_header(read, report):
-    (record,) = read("a.csv", "id,type,story\n1,text,Ada Park left Norvik today.\n")
+    (record,) = read(
+        "a.csv", "id,type,story\n1,text,Ada Park left Norvik today.\n2,image,\n3,image,\n"
+    )
     assert record.text == "Ada Park left Norvik today."
     assert 'read "story"' in report.lines()[0]
 
