@@ -42,11 +42,11 @@ class Table:
         self._titles, self._sample = sample[:position], sample[position + 1 :]
         self._header = sample[position][1]
         self.names = _column_names(self._header)
-        #: How many words each column holds in the first rows.
+        #: Words in the first rows, less one a cell, so that ids and codes count for nothing.
         self.words = Counter(dict.fromkeys(self.names, 0))
         for _, cells in self._sample:
             for name, cell in zip(self.names, cells, strict=False):
-                self.words[name] += len(cell.split()) if isinstance(cell, str) else 0
+                self.words[name] += len(cell.split()) - 1 if isinstance(cell, str) else 0
         named = self._column(source.options.text_column, "text", "--text-column")
         self.is_guessed = named is None
         self.text = named or self._prose_column()
@@ -101,7 +101,7 @@ class Table:
             )
         column = slice(self.names.index(longest), self.names.index(longest) + 1)
         filled = sum(any(cells[column]) for _, cells in self._sample)
-        if not most or most < 3 * filled or most < 2 * second:
+        if not most or most < 2 * filled or most < 2 * second:
             raise UnclearTable(
                 f"{self.shown}: cannot tell which of {self._listed()} holds the text. Name it "
                 "with --text-column"
