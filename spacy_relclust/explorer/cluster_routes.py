@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from functools import lru_cache
-from importlib import import_module
 from typing import Annotated, Any
 
-from fastapi import APIRouter, BackgroundTasks, Body, Depends, Header, Response
+from fastapi import APIRouter, Body, Depends, Header, Response
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, NonNegativeInt
 
@@ -19,6 +18,7 @@ from ..runs.methods import METHODS
 from ..runs.search import Query
 from ..runs.view import View
 from .overview import overview_of
+from .warm_up import WARM
 
 MAX_VARIANTS = 200
 MAX_HISTORY = 500
@@ -92,10 +92,9 @@ def cluster_routes(browser: Browser) -> APIRouter:
                 }
             )
 
-    @router.post("/warm-up")
-    def warm_up(tasks: BackgroundTasks) -> None:
-        """Once the page is drawn: the second that thresholds would spend importing spaCy."""
-        tasks.add_task(import_module, "..clustering.signature", __package__)
+    @router.post("/warm-up", dependencies=WARM)
+    def warm_up() -> None:
+        """The page asks for this once it is drawn."""
 
     @router.get("/clusters/{cluster}")
     def members(
@@ -115,7 +114,7 @@ def cluster_routes(browser: Browser) -> APIRouter:
             variants = run.variants(cluster)
             return page_json(page, variants=variants[:MAX_VARIANTS], variant_count=len(variants))
 
-    @router.get("/clusters/{cluster}/themes")
+    @router.get("/clusters/{cluster}/themes", dependencies=WARM)
     def themes(cluster: int, generation: Generation = None) -> list[tuple[tuple[str, ...], int]]:
         return [(keywords, len(ids)) for keywords, ids in themes_of(cluster, generation)]
 
@@ -167,13 +166,12 @@ def cluster_routes(browser: Browser) -> APIRouter:
     def undo(decision: Annotated[str, Body(embed=True)]) -> Any:
         return _describe(run.undo(decision))
 
-    @router.get("/thresholds")
+    @router.get("/thresholds", dependencies=WARM)
     def thresholds() -> dict[str, float]:
-        import_module("..clustering.signature", __package__)  # before the run is locked
         settings = asdict(run.signature_clusterer().settings_)
         return {name: settings[name] for name in METHODS["signature"]}
 
-    @router.post("/thresholds")
+    @router.post("/thresholds", dependencies=WARM)
     def rethreshold(chosen: Thresholds) -> None:
         run.rethreshold(**chosen.model_dump(exclude_none=True))
 

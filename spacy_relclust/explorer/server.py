@@ -19,6 +19,7 @@ from ..record import Record
 from ..runs.browse import Browser
 from ..runs.run import Run
 from .cluster_routes import cluster_routes
+from .rule_routes import rule_routes
 
 #: Tried first, so that an open tab finds a restarted server.
 USUAL_PORT = 8421
@@ -36,7 +37,9 @@ _HEADERS = {
 
 def create_app(run: Run, labelled: Iterable[Record] = ()) -> FastAPI:
     app = FastAPI(openapi_url=None)
-    app.include_router(cluster_routes(Browser(run, labelled)), prefix="/api")
+    browser = Browser(run, labelled)
+    app.include_router(cluster_routes(browser), prefix="/api")
+    app.include_router(rule_routes(browser), prefix="/api/rules")
     mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise
     app.mount("/static", StaticFiles(directory=_HERE / "static"))
 

@@ -8,7 +8,7 @@ import { keyButton, listen, showHelp } from "./keys.js";
 import { currentRoute, go, onRoute } from "./route.js";
 import { RulesPage } from "./rules-page.js";
 import { SearchPage } from "./search-page.js";
-import { follow, refresh, run, subscribe } from "./state.js";
+import { follow, refresh, run, shareOf, subscribe } from "./state.js";
 import { showError, toastElement } from "./toast.js";
 
 const pages = {
@@ -19,6 +19,7 @@ const pages = {
 };
 const visit = (name) => go(name, pages[name].place);
 const currentName = () => Object.keys(pages).find((n) => n === currentRoute().page) ?? "clusters";
+const takeBack = () => pages[currentName()].undo?.() || undo();
 
 const [title, meters, body] = [h("span"), h("div.meters.aside"), h("div.page")];
 const tabs = Object.keys(pages).map((name, index) =>
@@ -31,20 +32,21 @@ function showRoute() {
   pages[name].show(currentRoute());
 }
 
-function meter(label, shareOf) {
-  const total = (weigh) => run.clusters.reduce((sum, cluster) => sum + cluster.size * weigh(cluster), 0);
-  const value = total(shareOf) / (total(() => 1) || 1);
-  return h("label", { title: "Of the relations in clusters" }, label, h("progress", { value }), h("b", percent(value)));
+function meter(label, title, value) {
+  return h("label", { title }, label, h("progress", { value }), h("b", percent(value)));
 }
 
 let hasStarted = false;
 subscribe((change) => {
   fill(title, run.overview.title);
   document.title = `${run.overview.title} · relclust`;
+  const decided = shareOf(run.clusters, ({ state }) => state === "named" || state === "rejected");
+  const covered = shareOf(run.clusters.filter(({ state }) => state !== "rejected"), (c) => c.coverage);
   fill(
     meters,
-    meter("Decided", ({ state }) => state === "named" || state === "rejected"),
-    run.isCovering ? h("span", "Matching the rules…") : run.coverage && meter("Rules cover", (c) => c.coverage),
+    meter("Decided", "Of the relations in clusters", decided),
+    run.isCovering && h("span", "Matching the rules…"),
+    !run.isCovering && run.coverage && meter("Rules cover", "Of the clusters that are not rejected", covered),
   );
   for (const page of Object.values(pages)) page.update(change);
   if (!change.isRegrouped) return;
@@ -60,7 +62,7 @@ document.body.append(
     h("h1", h("span.muted", "relclust / "), title),
     h("nav.tabs", { "aria-label": "Pages" }, tabs),
     meters,
-    keyButton("Undo", "u", () => undo()),
+    keyButton("Undo", "u", takeBack),
     keyButton("Keys", "?", showHelp),
   ),
   body,
@@ -75,8 +77,8 @@ onRoute(() => hasStarted && showRoute());
 listen(() => hasStarted && {
   ...Object.fromEntries(Object.keys(pages).map((name, index) => [index + 1, () => visit(name)])),
   ...pages[currentName()].keys,
-  u: () => undo(),
-  "Ctrl+z": () => undo(),
+  u: takeBack,
+  "Ctrl+z": takeBack,
   "?": showHelp,
 });
 refresh().then(() => post("warm-up"));

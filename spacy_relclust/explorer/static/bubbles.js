@@ -4,8 +4,10 @@ import { fill, h, number, plural, signatureText, typePair } from "./dom.js";
 import { pack } from "./pack.js";
 
 const MAX_BUBBLES = 90;
-const LARGEST_RADIUS = 150;
+const LARGEST_RADIUS = 215;
 const SMALLEST_FONT = 8;
+const ruler = h("canvas").getContext("2d");
+ruler.font = `500 100px ${getComputedStyle(document.body).fontFamily}`;
 
 export class Bubbles {
   #field = h("div.field", { "aria-hidden": true }); // the list says the same to a screen reader
@@ -54,8 +56,8 @@ export class Bubbles {
 
   #bubble(cluster, x, y, r) {
     const name = signatureText(cluster.name);
-    const longest = Math.max(4, ...name.split(" ").map((word) => word.length));
-    const font = Math.min(22, (3.1 * r) / longest, (1.7 * r) / Math.sqrt(name.length), r / 2.2);
+    const widest = Math.max(...name.split(" ").map((word) => ruler.measureText(word).width / 100));
+    const font = Math.min(20, (1.7 * r) / widest, (1.7 * r) / Math.sqrt(name.length), r / 2.4);
     const detail = this.#colouring.detail?.(cluster) ?? cluster.label ?? number(cluster.size);
     const facts = [name, typePair(cluster.types), plural(cluster.size, "relation"), cluster.label];
     return h(
@@ -72,8 +74,9 @@ export class Bubbles {
           "background-color": this.#colouring.colour(cluster),
         },
       },
-      r > 13 && h("b", name),
-      r > 30 && h("small", detail),
+      font > 0.7 * SMALLEST_FONT && h("b", name),
+      r > 52 && h("small.types", typePair(cluster.types)),
+      r > 28 && h("small", detail),
     );
   }
 }

@@ -11,6 +11,7 @@ const directed = ({ types, flip }) => (flip ? types.toReversed() : types);
 
 /** Turns a cluster to agree with the others of its name, where the types leave no doubt. */
 function flipFor(cluster, name) {
+  if (cluster.label === name) return cluster.flip;
   const others = run.clusters.filter((other) => other !== cluster && other.label === name);
   const uses = (flip) =>
     others.some((other) => typePair(directed(other)) === typePair(directed({ ...cluster, flip })));

@@ -23,6 +23,9 @@ export class ClustersPage {
   #leftovers = new LeftoverPanel();
   /** The panel on the stage, or null for the bubbles. */
   #panel = null;
+  /** Clusters opened since the rules last changed. They are suggested last. */
+  #seen = new Set();
+  #coverage = null;
   #funnel = h("div");
   #notes = h("footer.notes");
   #suggestion = h("div.suggestion");
@@ -47,6 +50,7 @@ export class ClustersPage {
     this.#panel = cluster ? this.#cluster : stage || orphans ? this.#leftovers : null;
     this.#overview.present(this.#panel?.element, cluster?.id);
     this.#suggest();
+    if (cluster) this.#seen.add(cluster);
     if (cluster) this.#cluster.open(cluster);
     else if (stage) this.#leftovers.openStage(stage);
     else if (orphans) this.#leftovers.openOrphans();
@@ -64,6 +68,8 @@ export class ClustersPage {
       [this.#panel, this.place] = [null, {}];
       this.#thresholds.update();
     }
+    if (isRegrouped || run.coverage !== this.#coverage) this.#seen.clear();
+    this.#coverage = run.coverage;
     this.#overview.setClusters(run.clusters);
     this.#suggest();
     this.#panel?.refresh();
@@ -92,19 +98,21 @@ export class ClustersPage {
     return this.#panel === this.#cluster ? this.#cluster.cluster : null;
   }
 
-  /** Of the listed clusters that await a decision, the one with most that no rule matches. */
+  /** Of those listed that need a decision or a rule, the one with most that no rule matches. */
   get #suggested() {
     const unmatched = (cluster) => cluster.size * (1 - (cluster.coverage ?? 0));
     const current = this.#current;
-    return this.#overview.list.order
-      .filter((cluster) => isOpen(cluster) && !isFaded(cluster) && cluster !== current)
+    const waiting = this.#overview.list.order.filter((cluster) =>
+      (isOpen(cluster) || (run.coverage && cluster.label)) && !isFaded(cluster) && cluster !== current);
+    const unseen = waiting.filter((cluster) => !this.#seen.has(cluster));
+    return (unseen.length ? unseen : waiting)
       .reduce((best, next) => (best && unmatched(best) >= unmatched(next) ? best : next), null);
   }
 
   #suggest() {
     const cluster = this.#suggested;
     const text = cluster && [
-      h("small", "Worth a look"), h("b", signatureText(cluster.name)), h("small", number(cluster.size))];
+      h("small", cluster.label ? "Needs a rule" : "Worth a look"), h("b", signatureText(cluster.name)), h("small", number(cluster.size))];
     fill(this.#suggestion, cluster
       ? keyButton(text, "s", () => open(cluster))
       : h("small", "Nothing else in this list awaits a decision."));

@@ -1,5 +1,6 @@
 // Sends decisions in the order made, and confirms each only when the server has stored it.
 import { post } from "./api.js";
+import { currentRoute, go } from "./route.js";
 import { refresh, run } from "./state.js";
 import { showError, toast } from "./toast.js";
 
@@ -19,11 +20,17 @@ function enqueue(work) {
 /** Each change is `[path, body]`. */
 export function decide(...changes) {
   const { generation } = run.overview;
+  const { page, id } = currentRoute();
+  const comeBack = () => {
+    const now = currentRoute();
+    const isElsewhere = id && now.page === page && now.id && now.id !== id;
+    if (isElsewhere && generation === run.overview.generation) go(page, { id });
+  };
   return enqueue(async () => {
     if (generation !== run.overview.generation) throw new Error("The clusters have changed.");
     const saved = [];
     for (const [path, body] of changes) {
-      saved.push(await post(path, body));
+      saved.push({ ...(await post(path, body)), comeBack });
       if (saved.length === 1) history.push(saved);
     }
     toast(`Saved: ${saved.map((d) => d.subject).join(" and ")} ${saved.at(-1).text}`);
@@ -39,6 +46,7 @@ export function undo(decision) {
     }
     const action = decision ? [decision] : history.pop() ?? [run.progress.latest].filter(Boolean);
     for (const { id } of action) await post("undo", { decision: id });
+    action[0]?.comeBack?.(); // deciding moved on to the next cluster
     toast(action.length ? `Undone: ${action[0].subject} ${action[0].text}` : "Nothing to undo.");
   });
 }

@@ -8,17 +8,20 @@ export function mention(text, isHead) {
   return text ? h(`mark.${role}`, { title: role }, oneLine(text)) : null;
 }
 
-/** One row of a `div.examples`. `notes` go in its last column. */
+/** One row of a `div.examples`. `notes` go at its end. */
 export function exampleRow(example, ...notes) {
   const { before, first, between, second, after, head_first: headFirst, count } = example;
   return h(
     "div.example",
-    h("span.before", { title: before }, h("span", oneLine(before))),
-    h("span.first", mention(first, headFirst)),
+    h("span.left", h("span.before", { title: before }, h("span", oneLine(before))), mention(first, headFirst)),
     h("span.between", oneLine(between)),
-    h("span.second", mention(second, !headFirst)),
-    h("span.after", { title: after }, oneLine(after)),
-    h("span.notes", count > 1 && h("small", { title: "Occurrences" }, `×${number(count)}`), notes),
+    h(
+      "span.right",
+      mention(second, !headFirst),
+      h("span.after", { title: after }, oneLine(after)),
+      count > 1 && h("small", { title: "Occurrences" }, `×${number(count)}`),
+      notes,
+    ),
   );
 }
 

@@ -30,6 +30,13 @@ const HELP = {
     ["c", "Clear its marks"],
     ["Enter", "Open its document"],
   ],
+  Rules: [
+    ["p", "Propose"],
+    ["w", "Write a new one"],
+    ["→", "Edit"],
+    ["d", "Delete"],
+    ["Ctrl+S", "Save all"],
+  ],
 };
 
 export const keyButton = (text, key, onclick, attributes = {}) =>

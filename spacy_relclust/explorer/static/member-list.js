@@ -43,9 +43,10 @@ export class MemberList {
     onfocus: () => this.#rows.matches(":focus-visible") && this.selected < 0 && this.select(0),
   });
 
-  /** `note(member)` adds to the marks at the end of a row. */
-  constructor(note = () => null) {
+  /** `note(member)` adds to a row's marks. `kept` fields stay as they were first loaded. */
+  constructor(note = () => null, kept = []) {
     this.note = note;
+    this.kept = ["count", ...kept];
     this.element = h("div.member-list", this.#rows, this.#buttons);
   }
 
@@ -73,7 +74,8 @@ export class MemberList {
     const { members } = await this.#reread(old.map((member) => member.candidate_id));
     if (this.members !== old) return;
     members.forEach((fresh, index) => {
-      const member = { ...old[index], ...fresh, count: old[index].count };
+      const kept = Object.fromEntries(this.kept.map((field) => [field, old[index][field]]));
+      const member = { ...fresh, ...kept };
       if (JSON.stringify(member) === JSON.stringify(old[index])) return;
       old[index] = member;
       this.#rows.children[index].replaceWith(this.#row(member, index));

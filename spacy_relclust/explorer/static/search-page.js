@@ -30,7 +30,7 @@ export class SearchPage {
         : h("input", { name, id: `search-${name}`, type: "search", autocomplete: "off" }),
     )),
   );
-  #isSearching = false;
+  #searching = null;
   #typesOf = null;
   element = h("main.page", this.#form, h("div.facets", this.#found), this.#members.element);
   place = {};
@@ -60,24 +60,26 @@ export class SearchPage {
     return { ...this.#members.keys, "/": () => this.#form.elements.between.select() };
   }
 
-  #enter(event) {
+  async #enter(event) {
     if (event.key !== "Enter" && (event.key !== "ArrowDown" || event.target.matches("select"))) return;
     event.preventDefault();
+    await this.#searching;
     this.#members.select(0);
   }
 
   /** One search at a time: what is typed meanwhile is searched for next. */
-  async #search() {
+  #search() {
+    this.#searching ??= this.#catchUp().finally(() => (this.#searching = null));
+    return this.#searching;
+  }
+
+  async #catchUp() {
     const typed = () => Object.fromEntries([...new FormData(this.#form)].filter(([, text]) => text));
-    if (this.#isSearching) return;
     const query = (this.place = typed());
     if (this.element.isConnected) remember("search", query);
-    this.#isSearching = true;
-    const page = await this.#members
-      .load((offset) => get("search", { ...query, offset }))
-      .finally(() => (this.#isSearching = false));
+    const page = await this.#members.load((offset) => get("search", { ...query, offset }));
     fill(this.#found, h("b", plural(page.total, "relation")), page.clusters.map(clusterChip), roleKey());
-    if (JSON.stringify(query) !== JSON.stringify(typed())) await this.#search();
+    if (JSON.stringify(query) !== JSON.stringify(typed())) await this.#catchUp();
   }
 }
 

@@ -21,6 +21,12 @@ let updating = Promise.resolve();
 /** `listener({ isRegrouped })` is called after every change. */
 export const subscribe = (listener) => listeners.push(listener);
 
+/** The share of the clusters' relations that count, given each cluster's own `share`. */
+export function shareOf(clusters, share) {
+  const total = (weigh) => clusters.reduce((sum, cluster) => sum + cluster.size * weigh(cluster), 0);
+  return total(share) / (total(() => 1) || 1);
+}
+
 /** One update at a time, so that an old answer cannot replace a newer one. */
 export function refresh() {
   updating = updating.then(update, update);
