@@ -28,11 +28,13 @@ from .text import is_binary, tidied
 MAX_DOCUMENT = 20_000_000
 TOO_LONG = f"documents over {MAX_DOCUMENT // 10**6} million characters skipped"
 BINARY = "documents of binary data skipped"
-#: The size of a passage, in characters. Up to this, an ordinary pipeline's Doc is the same Doc.
-PASSAGE = 100_000
+#: The size of a passage, in characters. A text of up to one and a half times this stays whole.
+PASSAGE = 50_000
 #: The parser and NER take a step in every Doc of a batch at once, so even lengths are faster.
 QUICK_PASSAGE = 3_000
 BATCH_CHARACTERS = 100_000
+#: The parser needs 4 kB for each token of a batch.
+BATCH_TOKENS = 25_000
 #: A vocabulary only grows, so the pipeline is loaded afresh after this many new strings.
 MAX_NEW_STRINGS = 300_000
 
@@ -103,8 +105,8 @@ class Annotator:
         for result in results:
             for draft in self._drafts(result):
                 waiting.append(draft)
-                size += len(draft.text.string)
-                if size >= 2 * BATCH_CHARACTERS:
+                size += len(draft.doc)
+                if size >= BATCH_TOKENS:
                     self._complete(waiting)
                     waiting, size = [], 0
         self._complete(waiting)

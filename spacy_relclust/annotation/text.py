@@ -23,7 +23,7 @@ LONG_SENTENCES = f"sentences of over {MAX_SENTENCE:,} characters cut"
 _LONG_WORD = re.compile(rf"(?<!\S)\S{{{MAX_WORD + 1},}}")
 _CARRIAGE_RETURN = re.compile(r"\r+\n?")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ufffd]")
-_HYPHENATED = re.compile(r"\w-")
+_HYPHENATED = re.compile(r"\w-\n")
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ def tidied(string: str) -> Text:
     # A word that was wrapped at its hyphen gets no space.
     return text.edited(
         [
-            (start, end, "" if _HYPHENATED.fullmatch(text.string, start - 2, end - 1) else " ")
+            (start, end, "" if _HYPHENATED.fullmatch(text.string, start - 2, start + 1) else " ")
             for start, end in wraps(text.string)
         ]
     )

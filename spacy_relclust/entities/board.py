@@ -4,6 +4,8 @@ from spacy.lang.en.stop_words import STOP_WORDS
 
 from .mention import Mention, is_capitalised, word_list
 
+#: No name is longer, and the limit keeps a page of capitals from taking quadratic time.
+MAX_WORDS = 10
 #: Stop words that often stand in a name, as in "First Boston" and "Capital One".
 _NAMELIKE = frozenset({"first", "one", "third", "six", "top", "us", "may", "will", "next", "whole"})
 _NEVER_IN_NAME = (STOP_WORDS - _NAMELIKE) | {
@@ -47,8 +49,9 @@ class NameBoard:
     def end_of_run(self, start: int) -> int:
         """Where the capitalised words from `start` end, with any hyphens and ampersands."""
         end = start
-        while self.is_name_word(end) or (
-            end > start and self.word(end) in ("&", "-") and self.is_name_word(end + 1)
+        while end - start < MAX_WORDS and (
+            self.is_name_word(end)
+            or (end > start and self.word(end) in ("&", "-") and self.is_name_word(end + 1))
         ):
             end += 1
         return end

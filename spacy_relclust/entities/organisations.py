@@ -1,6 +1,6 @@
 """Finds the organisations that NER cuts short, mislabels or misses."""
 
-from .board import NameBoard, is_generic, is_legal_form
+from .board import MAX_WORDS, NameBoard, is_generic, is_legal_form
 from .mention import Mention, word_list
 from .positions import LABEL as POSITION
 
@@ -12,7 +12,6 @@ _STATES = frozenset({"CO", "NV", "AB", "SA", "SE"})
 _COMPANY_POSTS = frozenset(
     {"officer", "ceo", "cfo", "coo", "director", "directors", "board", "founder", "partner"}
 )
-_MAX_WORDS = 10
 
 
 def mark_organisations(board: NameBoard) -> None:
@@ -53,7 +52,7 @@ def _by_last_word(board: NameBoard) -> list[Mention]:
 
 def _start_of_company(board: NameBoard, last: int, is_legal: bool) -> int:
     start = last
-    while last - start < _MAX_WORDS:
+    while last - start < MAX_WORDS:
         word, before = board.word(start), board.word(start - 1)
         at_form = is_legal and is_legal_form(word)
         is_joined = (

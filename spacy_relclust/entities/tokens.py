@@ -25,6 +25,8 @@ def split_tokens_at(doc: Doc, offsets: Iterable[int]) -> None:
     # Without a parse, spaCy's retokenizer forgets which tokens start a sentence.
     parsed = doc.has_annotation("DEP")
     sentence_starts = dict(doc.to_array(["IDX", "SENT_START"]).astype(np.int64).tolist())
+    # The retokenizer would copy the whole tensor once for each split.
+    tensor, doc.tensor = doc.tensor, np.zeros((0,), np.float32)
     with doc.retokenize() as retokenizer:
         for i, inside in cuts.items():
             token = doc[i]
@@ -33,6 +35,8 @@ def split_tokens_at(doc: Doc, offsets: Iterable[int]) -> None:
             if token.head.i != i:
                 heads[0] = token.head  # type: ignore[call-overload]
             retokenizer.split(token, pieces, heads)  # type: ignore[arg-type]
+    if len(tensor) == len(starts):
+        doc.tensor = tensor[starts.searchsorted(doc.to_array("IDX").astype(np.int64), "right") - 1]
     if not parsed:
         inner = -1 if any(list(sentence_starts.values())[1:]) else 0
         flags = [sentence_starts.get(start, inner) for start in doc.to_array("IDX").tolist()]

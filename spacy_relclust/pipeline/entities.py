@@ -47,30 +47,32 @@ class RelationEntities:
         self.nlp = nlp
         self.name = name
         self._config = config
+        self._settings: EntitySettings | None = None
         self._finder: EntityFinder | None = None
 
     @property
-    def finder(self) -> EntityFinder:
-        # Made on first use: a saved pipeline's config may name files that are long gone, and
-        # `from_disk` brings their contents only after the component has been created.
-        if self._finder is None:
-            self._finder = EntityFinder(self.nlp, EntitySettings.from_json(self._config))
-        return self._finder
-
-    @property
     def settings(self) -> EntitySettings:
-        return self.finder.settings
+        # Read on first use: a saved pipeline's config may name files that are long gone, and
+        # `from_disk` brings their contents only after the component has been created.
+        if self._settings is None:
+            self._settings = EntitySettings.from_json(self._config)
+        return self._settings
 
     @settings.setter
     def settings(self, settings: EntitySettings) -> None:
-        self._finder = EntityFinder(self.nlp, settings)
+        self._settings, self._finder = settings, None
 
     @property
     def labels(self) -> tuple[str, ...]:
-        return tuple(sorted(self.settings.labels))
+        try:
+            return tuple(sorted(self.settings.labels))
+        except RelclustError:  # spaCy asks before `from_disk`; a true error comes again on use
+            return ()
 
     def __call__(self, doc: Doc) -> Doc:
-        return self.finder(doc)
+        if self._finder is None:
+            self._finder = EntityFinder(self.nlp, self.settings)
+        return self._finder(doc)
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         return json.dumps({"version": FORMAT_VERSION, **self.settings.to_json()}).encode()
