@@ -1,9 +1,11 @@
 """The interface that all clusterers share."""
 
+import gc
 import inspect
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import astuple
 from functools import partial
 from pathlib import Path
@@ -18,7 +20,7 @@ from ..files import replacing
 from .items import Item, as_items
 from .summary import ORPHAN, Cluster, Labels, Members, numbered, summarize
 
-__all__ = ["ORPHAN", "Cluster", "Clusterer", "Labels", "State"]
+__all__ = ["ORPHAN", "Cluster", "Clusterer", "Labels", "State", "collector_paused"]
 
 FORMAT_VERSION = 1
 _FILE_NAME = "clusterer.npz"
@@ -26,6 +28,18 @@ _FILE_NAME = "clusterer.npz"
 #: What a clusterer saves: each value is a NumPy array or something that JSON can hold.
 State = dict[str, Any]
 Fitted = TypeVar("Fitted", bound="Clusterer")
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Millions of new tuples, none in a cycle, would have Python search them for cycles often."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 class _OnClassOrInstance:
@@ -75,7 +89,10 @@ class Clusterer(ABC):
         """Take back `_state`. Tuples have become lists; the options are already set."""
 
     def fit(self: Fitted, inputs: Iterable[Any]) -> Fitted:
-        self._fit(list(as_items(inputs)))
+        # A stream is read first, because the Docs that it makes must be collected.
+        given = inputs if isinstance(inputs, list | tuple) else list(as_items(inputs))
+        with collector_paused():
+            self._fit(list(as_items(given)))
         return self
 
     def fit_predict(self, inputs: Iterable[Any]) -> Labels:

@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import asdict, fields, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from ..errors import RelclustError
-from .base import Clusterer, State
+from .base import Clusterer, State, collector_paused
 from .items import Item
-from .signature_corpus import Corpus
+from .signature_corpus import Corpus, Given
 from .signature_grouping import Grouping, Merging
 from .signature_mining import NONE, Contexts, Ints, signature_words
-from .signature_names import name_of
 from .signature_settings import PRESETS, SignatureSettings, check_options, default_settings
-from .signature_tokens import Words
+from .signature_wording import frame_of, split_wording
 from .summary import Labels, Members, numbered, summarize
 
 
@@ -72,7 +72,8 @@ class SignatureClusterer(Clusterer):
         check_options(**given)
         vars(self).update({name: value for name, value in given.items() if value is not None})
         self.settings_ = replace(self.settings_, **self._chosen_settings())
-        self._cluster()
+        with collector_paused():
+            self._cluster()
         return self
 
     @cached_property
@@ -86,7 +87,7 @@ class SignatureClusterer(Clusterer):
         base = PRESETS[self.preset] if self.preset else default_settings(len(items), worded=worded)
         self.settings_ = replace(base, **self._chosen_settings())
         self._kinds = [] if self.mix_types else sorted({item.kind for item in items})
-        self._corpus = Corpus.mine(*self._wordings_and_kinds(items), self.settings_)
+        self._corpus = Corpus.mine(self._given(items), self.settings_)
         self._members = Members.of([item.example for item in items], (i.types for i in items))
         self.flipped_ = np.zeros(len(items), dtype=bool)
         self._cluster()
@@ -105,9 +106,8 @@ class SignatureClusterer(Clusterer):
         self.labels_ = self._ids[grouping.groups]
 
     def _predict(self, items: list[Item]) -> Labels:
-        rows = self._corpus.encode(*self._wordings_and_kinds(items))
-        threshold = self.settings_.drop_threshold
-        signatures = self._corpus.signatures(rows, threshold, ordered=not self.preset)
+        rows = self._corpus.encode(self._given(items))
+        signatures = self._corpus.signatures(rows, self.settings_, ordered=not self.preset)
         return self._ids[self._grouping.place(signatures, rows.own, rows.fallback)]
 
     @cached_property
@@ -120,7 +120,7 @@ class SignatureClusterer(Clusterer):
             settings.merge_into,
             np.ones(len(corpus.vocabulary)) if self.preset else corpus.rarity,
         )
-        signatures = corpus.signatures(rows, settings.drop_threshold, ordered=not self.preset)
+        signatures = corpus.signatures(rows, settings, ordered=not self.preset)
         return Grouping(signatures, rows.own, rows.fallback, settings.min_size, merging)
 
     def _forget_grouping(self) -> None:
@@ -129,23 +129,29 @@ class SignatureClusterer(Clusterer):
 
     def _names(self, signatures: Ints) -> list[str]:
         """Each signature's commonest context. The paper shows only the words that survive."""
-        corpus = self._corpus
-        contexts = corpus.rows.contexts.take(self._grouping.rows[signatures])
-        if self.preset:
-            rules = corpus.rules.above(self.settings_.drop_threshold)
-            kept = signature_words(contexts, corpus.sequences, rules)
-            contexts = Contexts(np.where(kept, contexts.words, NONE), contexts.lengths)
-        words = list(map([*corpus.vocabulary, ""].__getitem__, contexts.words.tolist()))
-        edges = contexts.edges.tolist()
-        return [name_of(tuple(words[part])) for part in map(slice, edges, edges[1:])]
+        corpus, rows = self._corpus, self._grouping.rows[signatures]
+        if not self.preset:
+            return corpus.row_names(rows)
+        contexts = corpus.rows.contexts.take(rows)
+        rules = corpus.rules.above(self.settings_.drop_threshold)
+        kept = signature_words(contexts, corpus.sequences, rules)
+        return corpus.names(Contexts(np.where(kept, contexts.words, NONE), contexts.lengths))
 
-    def _wordings_and_kinds(self, items: Sequence[Item]) -> tuple[list[Words], Ints]:
-        wordings = [item.words if self.preset else item.wording or item.words for item in items]
+    def _given(self, items: Sequence[Item]) -> Given:
+        own = fallback = [item.words for item in items]
+        if not self.preset:
+            fallback = list(own)
+            for index, item in enumerate(items):
+                if item.wording:
+                    own[index], fallback[index] = split_wording(item.wording)
+                else:
+                    fallback[index] = frame_of(item.words)
         kinds, numbers = numbered(item.kind for item in items)
         known = {kind: number for number, kind in enumerate(self._kinds, 1)}
-        return wordings, np.array([known.get(kind, 0) for kind in kinds], dtype=np.int64)[numbers]
+        kind_ids = np.array([known.get(kind, 0) for kind in kinds], dtype=np.int64)
+        return Given(own, fallback, kind_ids[numbers])
 
-    def _chosen_settings(self) -> dict[str, float]:
+    def _chosen_settings(self) -> dict[str, Any]:
         given = {field.name: getattr(self, field.name, None) for field in fields(SignatureSettings)}
         return {name: value for name, value in given.items() if value is not None}
 

@@ -1,12 +1,12 @@
 """Items as arrays, with the statistics that are mined from them once."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .signature_grouping import EMPTY, Floats, Signatures, keys_of
 from .signature_mining import (
@@ -18,15 +18,24 @@ from .signature_mining import (
     mine_rules,
     signature_words,
 )
+from .signature_names import name_of
 from .signature_settings import SignatureSettings
 from .signature_tokens import Words
-from .signature_wording import FALLBACK, GAP, split_wording
+from .signature_wording import GAP
 from .summary import numbered
 
 #: A longer context has no signature. Mining takes time in proportion to the square of this.
 MAX_WORDS = 100
 #: Rules are mined down to this strength, so that most changes of threshold only filter them.
 _RULE_FLOOR = 0.15
+
+
+class Given(NamedTuple):
+    """For each item: its context, the one to fall back on (or the same), and its kind."""
+
+    own: list[Words]
+    fallback: list[Words]
+    kinds: Ints
 
 
 class Rows(NamedTuple):
@@ -44,68 +53,98 @@ class Corpus:
     vocabulary: list[str]
     #: Whether unseen words stay in signatures, as they do where no word is too rare to stay.
     keeps_unseen: bool
+    #: How often each word occurs.
+    counts: Ints
     #: Commonest first, then shortest, so that the first row with a signature is its best name.
     rows: Rows
-    #: How many items have each row.
+    #: How many items have each row as their own.
     weights: Ints
     sequences: Sequences
     rules: DropRules
     rule_floor: float
 
     @classmethod
-    def mine(cls, wordings: Sequence[Words], kinds: Ints, settings: SignatureSettings) -> "Corpus":
-        texts, row_kinds, own, fallback = _distinct(wordings, kinds)
-        weights = np.bincount(np.concatenate([own, fallback[fallback != own]]))
+    def mine(cls, given: Given, settings: SignatureSettings) -> "Corpus":
+        texts, row_kinds, own, fallback = _distinct(given)
+        weights = np.bincount(own, minlength=len(texts))
         seen, ids = numbered(chain.from_iterable(texts))
         lengths = np.fromiter(map(len, texts), np.int64, len(texts))
-        counts = np.bincount(ids, np.repeat(weights, lengths)).tolist()
+        counts = np.bincount(ids, np.repeat(weights.astype(float), lengths)).tolist()
+        marks = {GAP} if (own != fallback).any() else set()
         # Of two words that always occur together, the earlier is dropped: here the shorter.
         frequent = sorted(
             (-count, len(word), word, number)
             for number, (word, count) in enumerate(zip(seen, counts, strict=True))
-            if count >= settings.min_frequency and word
+            if word and (max(count, 1) >= settings.min_frequency or word in marks)
         )
-        renumbered = np.full(len(seen), NONE)
+        renumbered = np.full(len(seen), NONE, dtype=np.int32)
         renumbered[[entry[3] for entry in frequent]] = np.arange(len(frequent))
-        vocabulary = [*(entry[2] for entry in frequent), GAP * 2]
+        vocabulary = [*(entry[2] for entry in frequent), "UNSEEN"]
 
         contexts = Contexts(renumbered[ids], lengths)
-        order = np.lexsort((keys_of(contexts, row_kinds, ordered=True), lengths, -weights))
+        keys = [keys_of(batch, row_kinds[part], ordered=True) for part, batch in contexts.batched()]
+        order = np.lexsort((np.concatenate(keys), lengths, -weights))
         place = np.argsort(order)
-        rows = Rows(contexts.take(order), row_kinds[order], place[own], place[fallback])
+        rows = _rows(contexts.take(order), row_kinds[order], place[own], place[fallback])
         weights = weights[order]
         sequences = Sequences.mine(
             rows.contexts, weights, len(vocabulary), settings.max_length, settings.min_frequency
         )
         floor = min(_RULE_FLOOR, settings.drop_threshold)
-        rules = mine_rules(rows.contexts, weights, sequences, floor)
-        return cls(vocabulary, settings.min_frequency == 1, rows, weights, sequences, rules, floor)
+        rules = _rules(rows.contexts, weights, sequences, floor, settings.rule_sample)
+        frequencies = np.array([*(-entry[0] for entry in frequent), 0], dtype=np.int64)
+        return cls(
+            vocabulary,
+            settings.min_frequency == 1,
+            frequencies,
+            rows,
+            weights,
+            sequences,
+            rules,
+            floor,
+        )
 
-    def encode(self, wordings: Sequence[Words], kinds: Ints) -> Rows:
+    def encode(self, given: Given) -> Rows:
         """Further items, in this corpus's vocabulary."""
-        texts, row_kinds, own, fallback = _distinct(wordings, kinds)
+        texts, row_kinds, own, fallback = _distinct(given)
         unseen = len(self.vocabulary) - 1 if self.keeps_unseen else NONE
-        return Rows(Contexts.of(texts, self._ids, unseen), row_kinds, own, fallback)
+        return _rows(Contexts.of(texts, self._ids, unseen), row_kinds, own, fallback)
 
-    def signatures(self, rows: Rows, drop_threshold: float, *, ordered: bool) -> Signatures:
-        if drop_threshold < self.rule_floor:
-            self.rules = mine_rules(
-                self.rows.contexts, self.weights, self.sequences, drop_threshold
-            )
-            self.rule_floor = drop_threshold
-        kept = signature_words(rows.contexts, self.sequences, self.rules.above(drop_threshold))
-        words = rows.contexts.only(kept)
-        keys = keys_of(words, rows.kinds, ordered=ordered)
-        keys[(words.lengths == 0) & (rows.contexts.lengths > 0)] = EMPTY
-        return Signatures(words, rows.kinds, keys)
+    def signatures(self, rows: Rows, settings: SignatureSettings, *, ordered: bool) -> Signatures:
+        threshold = settings.drop_threshold
+        if threshold < self.rule_floor:
+            contexts, sample = self.rows.contexts, settings.rule_sample
+            self.rules = _rules(contexts, self.weights, self.sequences, threshold, sample)
+            self.rule_floor = threshold
+        rules = self.rules.above(threshold)
+        parts, keys = [], []
+        for part, contexts in rows.contexts.batched():
+            words = contexts.only(signature_words(contexts, self.sequences, rules))
+            empty = (words.lengths == 0) & (contexts.lengths > 0)
+            keys.append(np.where(empty, EMPTY, keys_of(words, rows.kinds[part], ordered=ordered)))
+            parts.append(words)
+        return Signatures(Contexts.joined(parts), rows.kinds, np.concatenate(keys))
+
+    def names(self, contexts: Contexts) -> list[str]:
+        words = list(map([*self.vocabulary, ""].__getitem__, contexts.words.tolist()))
+        edges = contexts.edges.tolist()
+        return [name_of(words[part]) for part in map(slice, edges, edges[1:])]
+
+    def row_names(self, rows: Ints) -> list[str]:
+        """Like `names`, but remembered: a change of threshold asks for much the same rows."""
+        known = self._row_names
+        missing = rows[np.equal(known[rows], None)]  # type: ignore[call-overload]
+        known[missing] = self.names(self.rows.contexts.take(missing))
+        return known[rows].tolist()
+
+    @cached_property
+    def _row_names(self) -> NDArray[np.object_]:
+        return np.full(len(self.weights), None)
 
     @cached_property
     def rarity(self) -> Floats:
         """Each word's inverse frequency, on a log scale."""
-        contexts = self.rows.contexts
-        weights = self.weights[contexts.owners]
-        counts = np.bincount(contexts.words + 1, weights, len(self.vocabulary) + 1)[1:]
-        return np.log1p(self.weights.sum() / np.maximum(counts, 1))
+        return np.log1p(self.weights.sum() / np.maximum(self.counts, 1))
 
     @cached_property
     def _ids(self) -> dict[str, int]:
@@ -116,6 +155,7 @@ class Corpus:
         return {
             "vocabulary": self.vocabulary,
             "keeps_unseen": self.keeps_unseen,
+            "counts": self.counts,
             "words": contexts.words,
             "lengths": contexts.lengths,
             "row_kinds": kinds,
@@ -133,6 +173,7 @@ class Corpus:
         return cls(
             state["vocabulary"],
             state["keeps_unseen"],
+            state["counts"],
             Rows(contexts, state["row_kinds"], state["own"], state["fallback"]),
             state["weights"],
             Sequences(len(state["vocabulary"]), state["extensions"]),
@@ -141,21 +182,25 @@ class Corpus:
         )
 
 
-def _distinct(wordings: Sequence[Words], kinds: Ints) -> tuple[list[Words], Ints, Ints, Ints]:
+def _distinct(given: Given) -> tuple[list[Words], Ints, Ints, Ints]:
     """The distinct contexts, their kinds, and each item's own and fallback row among them."""
-    texts, numbers = numbered(wordings)
-    fallbacks = np.arange(len(texts))
-    for number, words in enumerate(texts[:]):
-        if FALLBACK in words:
-            texts[number], coarser = split_wording(words)
-            fallbacks[number] = len(texts)
-            texts.append(coarser)
-        elif len(words) > MAX_WORDS:
-            texts[number] = ("",)  # never a frequent word
-    both = np.concatenate([numbers, fallbacks[numbers]])
-    if len(texts) > len(fallbacks):
-        texts, renumbered = numbered(texts)
-        both = renumbered[both]
-    both = both << 32 | np.tile(kinds, 2)
-    pairs, rows = np.unique(both, return_inverse=True)
-    return [texts[i] for i in (pairs >> 32).tolist()], pairs & 0xFFFFFFFF, *np.split(rows, 2)
+    texts, numbers = numbered(chain(given.own, given.fallback))
+    pairs, rows = np.unique(numbers << 32 | np.tile(given.kinds, 2), return_inverse=True)
+    texts = [words if len(words) <= MAX_WORDS else ("",) for words in texts]
+    own, fallback = np.split(rows, 2)
+    return [texts[i] for i in (pairs >> 32).tolist()], pairs & 0xFFFFFFFF, own, fallback
+
+
+def _rows(contexts: Contexts, kinds: Ints, own: Ints, fallback: Ints) -> Rows:
+    """A fallback has no word to spare, so one with a rare word is of no use."""
+    whole = contexts.only(contexts.words == NONE).lengths == 0
+    return Rows(contexts, kinds, own, np.where(whole[fallback], fallback, own))
+
+
+def _rules(
+    contexts: Contexts, weights: Ints, sequences: Sequences, floor: float, sample: int | None
+) -> DropRules:
+    if sample is not None and weights.sum() > sample:
+        weights = np.diff(np.cumsum(weights) * sample // weights.sum(), prepend=0)
+    rows = np.flatnonzero(weights)
+    return mine_rules(contexts.take(rows), weights[rows], sequences, floor)

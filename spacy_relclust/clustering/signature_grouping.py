@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from .signature_mining import NONE, Contexts, Ints, look_up
+from .signature_mining import NONE, Contexts, Ints, batches, look_up
 
 Keys = NDArray[np.uint64]
 Floats = NDArray[np.float64]
@@ -83,21 +83,19 @@ class Grouping:
     def _hosts_of(self, signatures: Signatures, rows: Ints) -> Ints:
         """For each row, the largest host that is similar enough, or NONE."""
         threshold, weights = self._merging.threshold - _SLACK, self._merging.word_weights
-        # Two sets are only this similar if hosts hold that share of the words: a cheap sieve.
         hosts = self._host_words.as_sets(len(weights))
-        guests = signatures.words.take(rows).as_sets(len(weights))
-        guest_weights, host_weights = guests @ weights, hosts @ weights
-        i, j = (
-            _rarest(guests, weights, threshold) @ _rarest(hosts, weights, threshold).T
-        ).nonzero()
-        lighter = np.minimum(guest_weights[i], host_weights[j])
-        possible = lighter >= threshold * np.maximum(guest_weights[i], host_weights[j])
-        possible &= signatures.kinds[rows[i]] == self._host_kinds[j]
-        i, j = i[possible], j[possible]
-        shared = guests[i].multiply(hosts[j]) @ weights
-        similar = shared >= threshold * (guest_weights[i] + host_weights[j] - shared)
+        host_weights, hosts_with = hosts @ weights, _rarest(hosts, weights, threshold).T.tocsr()
         best = np.full(len(rows), len(self._hosts))
-        np.minimum.at(best, i[similar], j[similar])
+        for part in batches(len(rows)):
+            guests = signatures.words.take(rows[part]).as_sets(len(weights))
+            i, j = (_rarest(guests, weights, threshold) @ hosts_with).nonzero()
+            ours, theirs = (guests @ weights)[i], host_weights[j]
+            possible = np.minimum(ours, theirs) >= threshold * np.maximum(ours, theirs)
+            possible &= signatures.kinds[rows[part]][i] == self._host_kinds[j]
+            i, j, total = i[possible], j[possible], ours[possible] + theirs[possible]
+            shared = guests[i].multiply(hosts[j]) @ weights
+            similar = shared >= threshold * (total - shared)
+            np.minimum.at(best[part], i[similar], j[similar])
         return np.append(self._hosts, NONE)[best]
 
 

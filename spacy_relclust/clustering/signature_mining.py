@@ -1,6 +1,6 @@
 """Steps 1 to 6 of S2C (Li et al. 2011): from contexts to the words that stand for them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, repeat
@@ -17,13 +17,15 @@ Mask = NDArray[np.bool_]
 NONE = -1
 #: How many sequences are correlated with all others at a time, to bound memory.
 _BLOCK = 1024
+#: How many contexts are worked on at a time, so that the arrays stay in the processor's cache.
+_BATCH = 16_384
 
 
 @dataclass(frozen=True)
 class Contexts:
     """Many contexts, end to end, as word ids. Rare words are NONE."""
 
-    words: Ints
+    words: NDArray[np.signedinteger]
     lengths: Ints
 
     @classmethod
@@ -32,7 +34,7 @@ class Contexts:
     ) -> "Contexts":
         lengths = np.fromiter(map(len, contexts), np.int64, len(contexts))
         words = map(ids.get, chain.from_iterable(contexts), repeat(unseen))
-        return cls(np.fromiter(words, np.int64, lengths.sum()), lengths)
+        return cls(np.fromiter(words, np.int32, lengths.sum()), lengths)
 
     @cached_property
     def edges(self) -> Ints:
@@ -44,12 +46,20 @@ class Contexts:
         """Each word's context."""
         return np.repeat(np.arange(len(self.lengths)), self.lengths)
 
-    def positions(self, rows: Ints) -> Ints:
-        """Where the words of these contexts are."""
-        return ranges(self.edges[rows], self.lengths[rows])
+    @classmethod
+    def joined(cls, parts: Sequence["Contexts"]) -> "Contexts":
+        words = np.concatenate([part.words for part in parts])
+        return cls(words, np.concatenate([part.lengths for part in parts]))
 
     def take(self, rows: Ints) -> "Contexts":
-        return Contexts(self.words[self.positions(rows)], self.lengths[rows])
+        starts, lengths = self.edges[rows], self.lengths[rows]
+        words = [self.words[ranges(starts[part], lengths[part])] for part in batches(len(rows))]
+        return Contexts(np.concatenate(words), lengths)
+
+    def batched(self) -> Iterator[tuple[slice, "Contexts"]]:
+        for part in batches(len(self.lengths)):
+            start, end = self.edges[[part.start, part.stop]]
+            yield part, Contexts(self.words[start:end], self.lengths[part])
 
     def only(self, kept: Mask) -> "Contexts":
         positions = np.flatnonzero(kept)
@@ -192,7 +202,12 @@ def _extended(contexts: Contexts, ids: Ints, length: int) -> tuple[Ints, Ints]:
     """Where two frequent sequences of this length overlap in a longer one, and its key."""
     inside = contexts.owners[:-1] == contexts.owners[1:]
     starts = np.flatnonzero(inside & (ids[:-1] != NONE) & (ids[1:] != NONE))
-    return starts, ids[starts] << 32 | contexts.words[starts + length]
+    return starts, ids[starts].astype(np.int64) << 32 | contexts.words[starts + length]
+
+
+def batches(count: int) -> list[slice]:
+    """At least one, so that there is always something to concatenate."""
+    return [slice(start, min(count, start + _BATCH)) for start in range(0, max(1, count), _BATCH)]
 
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:

@@ -1,7 +1,6 @@
 """Signatures as a person would write them."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+import re
 from itertools import groupby
 
 from .signature_tokens import LINE_BREAK
@@ -25,24 +24,22 @@ _PUNCTUATION = {
     "--": "dash",
     LINE_BREAK: "next line",
 }
-_NO_SPACE_BEFORE = frozenset({",", ":", ";", ".", ")", "'s"})
+_SPACE_BEFORE_MARK = re.compile(r"(?<!…) (?=(?:[,:;.)]|'s)(?: |$))")
 
 
-@lru_cache(maxsize=65_536)
-def name_of(words: tuple[str, ...]) -> str:
+def name_of(words: list[str]) -> str:
     """An empty string stands for a word that was left out."""
-    if words in ((), (FIRST, SECOND)):
+    if words in ([], [FIRST, SECOND]):
         return ADJACENT
     if "" in words:
         words = _with_gaps(words)
         if not words:
             return NOTHING_FREQUENT
-    if all(word in _PUNCTUATION for word in words):
+    if all(map(_PUNCTUATION.__contains__, words)):
         return f"({', '.join(_PUNCTUATION[word] for word in words)})"
-    text = "".join([word if word in _NO_SPACE_BEFORE else " " + word for word in words])
-    return text.lstrip(" ").replace(LINE_BREAK, "⏎")
+    return _SPACE_BEFORE_MARK.sub("", " ".join(words)).replace(LINE_BREAK, "⏎")
 
 
-def _with_gaps(words: Sequence[str]) -> tuple[str, ...]:
+def _with_gaps(words: list[str]) -> list[str]:
     stretches = [list(run) for kept, run in groupby(words, bool) if kept]
-    return tuple(word for stretch in stretches for word in (GAP, *stretch))[1:]
+    return [word for stretch in stretches for word in (GAP, *stretch)][1:]

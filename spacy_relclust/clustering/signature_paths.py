@@ -51,7 +51,7 @@ def path_between(tokens: Tokens, one: Unit, two: Unit) -> list[Unit] | None:
                 placed.setdefault(unit.start, unit)
     for word, index in joints:
         end = tokens.unit_at(index).end
-        if not (one.start < end < one.end or two.start < end < two.end):
+        if not (one.start < end < one.end or two.start < end <= two.end):
             placed[end - 0.5] = Unit(word, end - 1, end - 1)
     return _glued(tokens, [placed[position] for position in sorted(placed)])
 

@@ -24,6 +24,8 @@ class SignatureSettings:
     merge_below: int | None = None
     #: Only clusters of at least this size, which is t_l + 1, receive others.
     merge_into: int = 1
+    #: Drop rules are estimated on an even sample of at most this many items. None means all.
+    rule_sample: int | None = None
 
 
 PRESETS = {
@@ -44,9 +46,10 @@ def default_settings(item_count: int, *, worded: bool) -> SignatureSettings:
     return SignatureSettings(
         max_length=1,
         min_frequency=1 if worded else max(2, round(sqrt(item_count) / 4)),
-        drop_threshold=0.9 if worded else 0.6,
+        drop_threshold=0.9,
         min_size=min(5, max(2, round(item_count ** (1 / 3) / 2))),
         merge_threshold=0.7,
+        rule_sample=None if worded else 50_000,
     )
 
 

@@ -23,6 +23,7 @@ _SHORT = 3
 _LONG = 10
 _COORDINATORS = frozenset({"and", "or", "&"})
 _SEPARATORS = _COORDINATORS | {","}
+_POSSESSIVES = frozenset({"'s", "’s", "'", "’"})
 _ADPOSITION, _PRONOUN = label_ids("ADP"), label_ids("PRON")
 
 
@@ -39,9 +40,16 @@ def wording_of(tokens: Tokens, first: Span, second: Span) -> Words:
 
 
 def split_wording(wording: Words) -> tuple[Words, Words]:
-    """The wording proper, and its fallback, which may be empty."""
-    cut = wording.index(FALLBACK) if FALLBACK in wording else len(wording)
+    """The wording proper, and the one to fall back on, which may be the same."""
+    if FALLBACK not in wording:
+        return wording, wording
+    cut = wording.index(FALLBACK)
     return wording[:cut], wording[cut + 1 :]
+
+
+def frame_of(words: Words) -> Words:
+    """What a context with no annotation falls back on: the words nearest to the mentions."""
+    return (words[0], words[1], GAP, words[-1]) if len(words) > _SHORT else words
 
 
 def _phrase(tokens: Tokens, one: Unit, units: list[Unit], two: Unit) -> list[str]:
@@ -51,8 +59,10 @@ def _phrase(tokens: Tokens, one: Unit, units: list[Unit], two: Unit) -> list[str
         units.reverse()
     elif _is_list(tokens, units, two):
         return ["and"]
+    if not units and tokens.word(one.end - 1) in _POSSESSIVES:
+        return ["'s"]  # which the entity recognizer took for part of the name
     surface = [one, *units, two]
-    if len(units) == 1 and units[0].word in ("of", *_COORDINATORS):
+    if len(units) == 1 and units[0].word in ("of", "'s", *_COORDINATORS):
         return _spelled(surface)
     path = path_between(tokens, one, two)
     if len(units) <= _SHORT and not _has_verb(tokens, units):
@@ -64,7 +74,7 @@ def _phrase(tokens: Tokens, one: Unit, units: list[Unit], two: Unit) -> list[str
         path = surface
         if len(units) > _LONG:
             path = [one, *units[:_SHORT], Unit(GAP, one.end, two.start), *units[-_SHORT:], two]
-    coarser = _coarser(tokens, one, units, two, path)
+    coarser = _coarser(tokens, one, units, two)
     return [*_spelled(path), FALLBACK, *coarser] if coarser else _spelled(path)
 
 
@@ -73,9 +83,7 @@ def _spelled(path: list[Unit]) -> list[str]:
     return words[1:-1] if len(words) > 2 and words[0] == FIRST and words[-1] == SECOND else words
 
 
-def _coarser(
-    tokens: Tokens, one: Unit, units: list[Unit], two: Unit, path: list[Unit]
-) -> list[str]:
+def _coarser(tokens: Tokens, one: Unit, units: list[Unit], two: Unit) -> list[str]:
     if one.label != two.label:
         # In "X of ORG and head of Y", X has its own ORG, and so is seldom related to Y.
         link = _link_to_rival(tokens, units, two)
@@ -85,16 +93,12 @@ def _coarser(
         link = _link_to_rival(tokens, after, one)
         if link:
             return [FIRST, GAP, SECOND, *link]
-    inner = path[path.index(one) + 1 : path.index(two)]
-    if any(unit.label in (one.label, two.label) for unit in units):
-        return []
-    if (
-        inner
-        and units
-        and not _has_verb(tokens, units)
-        and tokens.pos[units[-1].start] in _ADPOSITION
-    ):
-        return [GAP, units[-1].word]
+    # ", chief economist at" and "of sales at" keep their frame of small words.
+    plain = not _has_verb(tokens, units) and all(
+        u.label not in (one.label, two.label) for u in units
+    )
+    if plain and len(units) > 2 and tokens.pos[units[-1].start] in _ADPOSITION:
+        return [units[0].word, GAP, units[-1].word]
     return []
 
 
@@ -134,7 +138,7 @@ def _is_list(tokens: Tokens, units: list[Unit], last: Unit) -> bool:
     for unit in units + tokens.units(last.end, last.end + 4 * _LONG):
         if unit.word != "," and unit.label != last.label:
             return unit.word in _COORDINATORS
-    return True
+    return False
 
 
 def _layout(tokens: Tokens, one: Unit, units: list[Unit]) -> list[str]:

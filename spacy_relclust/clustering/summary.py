@@ -1,7 +1,9 @@
 """From a grouping of items to the list of clusters that a user reads."""
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import count
 from typing import NamedTuple, TypeVar
 from zlib import crc32
 
@@ -47,9 +49,9 @@ class Members(NamedTuple):
 
 def numbered(values: Iterable[Value]) -> tuple[list[Value], Labels]:
     """The distinct values, and each value's position among them."""
-    numbers: dict[Value, int] = {}
-    positions = [numbers.setdefault(value, len(numbers)) for value in values]
-    return list(numbers), np.array(positions, dtype=np.int64)
+    numbers: defaultdict[Value, int] = defaultdict(count().__next__)
+    positions = np.fromiter(map(numbers.__getitem__, values), np.int64)
+    return list(numbers), positions
 
 
 def summarize(
@@ -89,7 +91,7 @@ def summarize(
         name_groups(present) if name_groups else [ranking[0][1] for ranking in signatures],
         [ranking[0][1] for ranking in types],
         [tuple(members.examples[i] for i in drawn[part][:EXAMPLES].tolist()) for part in parts],
-        [tuple((name, -count) for count, name in ranking) for ranking in signatures],
+        [tuple((name, -size) for size, name in ranking) for ranking in signatures],
         present.tolist(),
         strict=True,
     )
