@@ -9,6 +9,7 @@ from spacy.language import Language
 from threadpoolctl import ThreadpoolController
 
 from ..entities.contacts import find_emails, find_phones
+from ..entities.sentences import sentence_flags, set_sentence_flags
 from ..entities.settings import BUILT_IN_LABELS
 from ..errors import RelclustError
 from ..pairing import CONTACT_LABELS, CONTACT_WINDOW, Pairing
@@ -20,7 +21,7 @@ from .drafts import Draft, Drafter
 from .excerpts import excerpts
 from .pairs import find_candidates, listed_candidates
 from .passage import Annotated
-from .sentences import Boundary, sentence_flags, set_sentence_flags
+from .sentences import Boundary
 from .settings import Settings
 from .stages import Stage, Stages
 from .text import is_binary, tidied
@@ -198,12 +199,9 @@ class Annotator:
 
     def _every_pair_needs_contact(self) -> bool:
         """Whether a text holds no candidate unless our own patterns find a contact in it."""
-        others = replace(self.entity_settings, phone=False, email=False).labels | {
-            label
-            for name, component in self.nlp.pipeline
-            if self.nlp.get_pipe_meta(name).factory != ENTITIES
-            for label in getattr(component, "labels", ())
-        }
+        others = replace(self.entity_settings, phone=False, email=False).labels.union(
+            *(stage.labels for stage in self._stages.all if stage.factory != ENTITIES)
+        )
         ours = CONTACT_LABELS - {label.upper() for label in others}
         pairs = self.pairing.pairs
         return bool(pairs) and all(ours & set(pair.split(":")) for pair in pairs)

@@ -11,11 +11,12 @@ from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc, Span
 from spacy.util import filter_spans
 
+from ..entities.sentences import sentence_flags, set_sentence_flags
 from ..entities.tokens import split_tokens_at
 from ..pairing import GIVEN_ENTITIES
 from ..record import Offsets, Record
 from .passage import Annotated, Passage
-from .sentences import Boundaries, Boundary, sentence_flags, set_sentence_flags
+from .sentences import Boundaries, Boundary
 from .text import Text, merged, pieces, tidied, without_long_words
 
 MISALIGNED = "given entities whose edges split a token"
@@ -131,7 +132,7 @@ class Drafter:
             if extents:
                 split_tokens_at(doc, [offset for extent in extents for offset in extent])
             for i, extent in zip(numbers, extents, strict=True):
-                draft.given[i] = doc.char_span(*extent, entities[i].label)
+                draft.given[i] = doc.char_span(*extent, entities[i].label)  # type: ignore[assignment]
             doc.spans[GIVEN_ENTITIES] = list(draft.given.values())
             doc.set_ents(filter_spans(span for span in draft.given.values() if span.label_))
         if (entities is None and "\n" not in text.string) or sentence_flags(doc)[1:].any():

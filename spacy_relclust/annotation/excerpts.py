@@ -7,14 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 from spacy.tokens import Doc
 
-from ..entities.sentences import cannot_start_sentence
+from ..entities.sentences import cannot_start_sentence, sentence_flags, set_sentence_flags
 from ..pairing import CONTACT_LABELS, Pairing
 from .drafts import Draft
 from .pairs import MAX_LIST, find_candidates
-from .sentences import Boundaries, Boundary, sentence_flags, set_sentence_flags
+from .sentences import Boundaries, Boundary
 from .text import Text
 
-_CARRIED = ["NORM", "ENT_IOB", "ENT_TYPE", "ENT_ID", "ENT_KB_ID"]
+_CARRIED: list[int | str] = ["NORM", "ENT_IOB", "ENT_TYPE", "ENT_ID", "ENT_KB_ID"]
 
 
 def excerpts(draft: Draft, pairing: Pairing, boundaries: Boundaries) -> list[Draft]:
@@ -48,7 +48,7 @@ def excerpts(draft: Draft, pairing: Pairing, boundaries: Boundaries) -> list[Dra
 
 
 def _excerpt(
-    draft: Draft, runs: Sequence[list[int]], columns: NDArray[np.uint64], flags: NDArray[np.int64]
+    draft: Draft, runs: Sequence[list[int]], columns: NDArray, flags: NDArray[np.int64]
 ) -> Draft:
     kept = np.concatenate([np.arange(start, end) for start, end in runs])
     rows = columns[kept]

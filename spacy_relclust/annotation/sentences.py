@@ -67,12 +67,3 @@ class Boundaries:
         if not is_capitalised or (may_be_cut_short and following.lower() not in self._stop_words):
             return Boundary.POSSIBLE
         return Boundary.SURE
-
-
-def sentence_flags(doc: Doc) -> NDArray[np.int64]:
-    """For each token: 1 if it starts a sentence, -1 if it does not, 0 if that is still open."""
-    return doc.to_array("SENT_START").astype(np.int64)
-
-
-def set_sentence_flags(doc: Doc, flags: NDArray[np.integer]) -> None:
-    doc.from_array(["SENT_START"], flags.astype(np.int64).view(np.uint64))

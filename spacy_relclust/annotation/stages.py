@@ -1,7 +1,7 @@
 """Sorts a pipeline's components by what they give and need, so that each runs only where needed."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from spacy.language import Language
@@ -27,6 +27,8 @@ class Stage(NamedTuple):
     listens: bool
     #: Whether it changes entities or tokens, which those that came with a record rule out.
     finds_entities: bool
+    #: The labels that it gives to entities.
+    labels: tuple[str, ...]
 
 
 class Stages:
@@ -41,10 +43,12 @@ class Stages:
             meta = nlp.get_pipe_meta(name)
             if meta.factory in (CANDIDATES, *JUDGES):
                 continue
-            nodes = getattr(getattr(component, "model", None), "walk", list)()
+            nodes: Iterable = getattr(getattr(component, "model", None), "walk", list)()
             listens = any(isinstance(node, Tok2VecListener) for node in nodes)
             finds_entities = "doc.ents" in meta.assigns or meta.retokenizes
-            self.all.append(Stage(meta.factory, step_for(component), listens, finds_entities))
+            labels = tuple(getattr(component, "labels", ())) if finds_entities else ()
+            step = step_for(component)
+            self.all.append(Stage(meta.factory, step, listens, finds_entities, labels))
             if meta.factory == ENTITIES:
                 patterns = list(map(json.loads, component.settings.patterns))  # type: ignore[attr-defined]
                 self.separable &= not _need_syntax(patterns)

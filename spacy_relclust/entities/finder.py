@@ -79,7 +79,7 @@ class EntityFinder:
             found += [(*offsets, "PHONE") for offsets in find_phones(text)]
         if found:
             split_tokens_at(doc, [offset for entry in found for offset in entry[:2]])
-        spans = filter_spans(doc.char_span(*entry, alignment_mode="expand") for entry in found)
+        spans = filter_spans(filter(None, (doc.char_span(*entry) for entry in found)))
         return [Mention(span.start, span.end, span.label_) for span in spans]
 
     def _merge(

@@ -17,9 +17,12 @@ _BREAK = re.compile(r"[\n\r]\s*")
 _PLAIN_WORD = re.compile(r"(?<!\S)[a-zß-ÿа-я]{2,}(?![\w@:]|\.\w)")
 #: A bullet, a rule, a quoted line, a sign-off, or a label such as "Fax:".
 _NEW_ITEM = re.compile(
-    r"[*•·>|]|[-=_]{3}|(?:Thanks|Thank you|(?:\w+ )?[Rr]egards|Sincerely),\Z|\d\d?[.)]\s+[A-Z][a-z]+\s[a-z]"
+    r"[*•·>|]|[-=_]{3}|(?:Thanks|Thank you|(?:\w+ )?[Rr]egards|Sincerely),\Z"
+    r"|\d\d?[.)]\s+[A-Z][a-z]+\s[a-z]"
     r"|(?i:from|to|b?cc|sent|date|subject|e-?mail|(?:tele)?phone|tel|fax|cell|mobile|pager):"
 )
+#: Such as "Net loss 12 vs 14".
+_TABLE_ROW = re.compile(r"[A-Z].{0,30}\d.{0,40}\Z|[A-Z][A-Za-z ]{0,15}\Z")
 _OPEN_ENDED = re.compile(r"\s(?:of|the|a|an|and|or|for|by|with|to|in|at|from|as|is|was|&)\Z")
 
 
@@ -56,6 +59,8 @@ def _wraps_in_paragraph(lines: list[str], gaps: list[Offsets]) -> Iterator[Offse
         nearby = range(max(0, i - _NEARBY), min(len(lines), i + _NEARBY + 1))
         dashes = sum(lines[j].startswith("-") for j in nearby)
         if following.startswith("-") and (dashes > 1 or line.endswith(_ENDS)):
+            continue
+        if len(nearby) > 2 and all(_TABLE_ROW.match(lines[j]) for j in nearby[1:]):
             continue
         width = max(len(lines[j]) for j in nearby if len(lines[j]) <= WRAP_WIDTHS.stop)
         if width >= _WIDER_THAN_SIGNATURES:

@@ -80,9 +80,9 @@ def _start_of(words: list[str], noun: int) -> int:
             return start
         # In "Norvik Group chairman", the capital shows whose word "Group" is.
         in_name = previous > 0 and words[previous - 1].istitle() and words[previous].istitle()
-        if in_name and words[previous].lower() in ("group", "limited", "financial", "board"):
-            if words[previous - 1].lower() not in modifiers | _DETERMINERS:
-                return start
+        ends_name = in_name and words[previous] in ("Group", "Limited", "Financial", "Board")
+        if ends_name and words[previous - 1].lower() not in modifiers | _DETERMINERS:
+            return start
         start = previous
 
 

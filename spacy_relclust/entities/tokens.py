@@ -7,6 +7,8 @@ from itertools import pairwise
 import numpy as np
 from spacy.tokens import Doc
 
+from .sentences import sentence_flags, set_sentence_flags
+
 
 def split_tokens_at(doc: Doc, offsets: Iterable[int]) -> None:
     """Make each character offset a token boundary. Entities and span groups keep their text."""
@@ -24,7 +26,7 @@ def split_tokens_at(doc: Doc, offsets: Iterable[int]) -> None:
     }
     # Without a parse, spaCy's retokenizer forgets which tokens start a sentence.
     parsed = doc.has_annotation("DEP")
-    sentence_starts = dict(doc.to_array(["IDX", "SENT_START"]).astype(np.int64).tolist())
+    flags = sentence_flags(doc)
     # The retokenizer would copy the whole tensor once for each split.
     tensor, doc.tensor = doc.tensor, np.zeros((0,), np.float32)
     with doc.retokenize() as retokenizer:
@@ -35,13 +37,14 @@ def split_tokens_at(doc: Doc, offsets: Iterable[int]) -> None:
             if token.head.i != i:
                 heads[0] = token.head  # type: ignore[call-overload]
             retokenizer.split(token, pieces, heads)  # type: ignore[arg-type]
+    new_starts = doc.to_array("IDX").astype(np.int64)
+    origins = starts.searchsorted(new_starts, "right") - 1
     if len(tensor) == len(starts):
-        doc.tensor = tensor[starts.searchsorted(doc.to_array("IDX").astype(np.int64), "right") - 1]
+        doc.tensor = tensor[origins]
     if not parsed:
-        inner = -1 if any(list(sentence_starts.values())[1:]) else 0
-        flags = [sentence_starts.get(start, inner) for start in doc.to_array("IDX").tolist()]
-        doc.from_array(["HEAD"], np.zeros(len(doc), np.uint64))
-        doc.from_array(["SENT_START"], np.array(flags).astype(np.uint64))
+        doc.from_array("HEAD", np.zeros(len(doc), np.uint64))  # type: ignore[arg-type]
+        inner = -1 if flags[1:].any() else 0
+        set_sentence_flags(doc, np.where(starts[origins] == new_starts, flags[origins], inner))
     for key, spans in groups.items():
         for i, (start, end, label, kb_id, span_id) in enumerate(spans):
             doc.spans[key][i] = doc.char_span(start, end, label, kb_id, span_id=span_id)

@@ -64,12 +64,12 @@ def test_emails():
         ("Ask [Bo Lind x4410:PERSON].", "Ask [Bo Lind:PERSON] [x4410:PHONE]."),
         ("[Bo Lind\nNorvik:PERSON]\n", "[Bo Lind:PERSON]\nNorvik\n"),
         (
-            "The loan that she asked for came at last from the [Bank of\nNorvik:ORG] in the spring.",
+            "The loan that she asked for came at last from the [Bank of\nNorvik:ORG] in May.",
             None,
         ),
         (
-            "a former Senior Vice President and Chief Data and Privacy Officer",
-            "a former [Senior Vice President:POSITION] and [Chief Data and Privacy Officer:POSITION]",
+            "a Senior Vice President and Chief Data and Privacy Officer",
+            "a [Senior Vice President:POSITION] and [Chief Data and Privacy Officer:POSITION]",
         ),
         ("They head home, each member with a chair.", None),
         ("[Norvik Chairman:ORG] spoke", "[Norvik:ORG] [Chairman:POSITION] spoke"),

@@ -10,7 +10,7 @@ from spacy.pipeline import AttributeRuler
 from spacy.tokens import Doc
 from spacy.tokens._retokenize import set_token_attrs
 
-_COLUMNS = ["LOWER", "ORTH", "TAG", "DEP", "POS", "MORPH", "IS_SPACE"]
+_COLUMNS: list[Any] = ["LOWER", "ORTH", "TAG", "DEP", "POS", "MORPH", "IS_SPACE"]
 _WORD_COLUMNS = _COLUMNS[:2]
 
 
@@ -22,11 +22,12 @@ class RememberedRules:
         self._ruler = ruler
         self._simple, self._other = Matcher(ruler.vocab), Matcher(ruler.vocab)
         words = {0}
-        for number, rule in enumerate(ruler.patterns):
+        rules: list[Any] = ruler.patterns
+        for number, rule in enumerate(rules):
             for pattern in rule["patterns"]:
-                listed = _listed_words(pattern)  # type: ignore[arg-type]
+                listed = _listed_words(pattern)
                 matcher = self._other if listed is None else self._simple
-                matcher.add(str(number), [pattern])  # type: ignore[list-item]
+                matcher.add(str(number), [pattern])
                 words.update(ruler.vocab.strings.add(word) for word in listed or ())
         self._words = np.array(sorted(words), np.uint64)
         self._known: dict[tuple[int, ...], tuple[list[int], dict[Any, Any]]] = {}

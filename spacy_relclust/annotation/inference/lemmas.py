@@ -33,5 +33,5 @@ class RememberedLemmas:
                     if kind not in known:
                         known[kind] = doc.vocab.strings.add(lemmatizer.rule_lemmatize(doc[i])[0])
                     lemmas[i] = known[kind]
-            doc.from_array(["LEMMA"], np.array(lemmas, np.uint64))
+            doc.from_array(["LEMMA"], np.array(lemmas, np.uint64))  # type: ignore[arg-type]
         return docs

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,7 +44,7 @@ class _Maxout:
     """Maxout and layer norm over one column for each token, so that NumPy's loops are long."""
 
     def __init__(self, model: Model) -> None:
-        nodes = {node.name: node for node in model.walk()}
+        nodes: dict[str, Any] = {node.name: node for node in model.walk()}
         weights, bias = nodes["maxout"].get_param("W"), nodes["maxout"].get_param("b")
         self.width, self.pieces, self.inputs = weights.shape
         # The bias is the weight of a last input, which is always 1.
