@@ -1,24 +1,24 @@
-"""How likely each candidate is to hold a fact, where most are undecided."""
+"""Judges candidates by all their clues at once, as no short rule can."""
 
 import numpy as np
-from scipy.sparse import csr_array
+from numpy.typing import NDArray
+from scipy.sparse import vstack
 from sklearn.linear_model import LogisticRegression
 
 from .evidence import Evidence, Fact
-from .growing import Amounts
+from .table import Amounts, ClueTable
 from .tokens import Flags, Rows
 
+_FOLDS = 5
+_INVERSE_PENALTY = 0.3
 PESSIMISM = 4
 UNDECIDED_WEIGHT = 0.2
-STRENGTH = 0.3
-REJECTED_WEIGHT = 1.0
+CAP = 1e9
+SMOOTH = 0.0
 
 
-def believe(evidence: Evidence, rows: Rows, fact: Fact, table: Flags) -> Amounts:
-    """For rows of one pair of types: 1 or 0 where that is known, and else a probability.
-
-    `table` says where each clue holds among the rows.
-    """
+def believe(evidence: Evidence, rows: Rows, fact: Fact, table: ClueTable) -> Amounts:
+    """For rows of one pair of types: 1 or 0 where that is known, and else a probability."""
     facts = [evidence.facts[row] for row in rows.tolist()]
     truth = np.array([fact in (known or ()) for known in facts], dtype=np.float32)
     decided = np.array([known is not None for known in facts])
@@ -30,11 +30,29 @@ def believe(evidence: Evidence, rows: Rows, fact: Fact, table: Flags) -> Amounts
     prior = named / (named + others + PESSIMISM)
     target = np.where(decided, truth, prior * evidence.scores[rows])
     weights = np.where(decided, 1, UNDECIDED_WEIGHT)
-    features = csr_array(np.concatenate([table.T, table.T])).astype(np.float32)
-    model = LogisticRegression(C=STRENGTH, solver="liblinear", random_state=0).fit(
-        features,
-        np.repeat([1, 0], len(rows)),
-        np.concatenate([weights * target, weights * (1 - target)]),
+    everywhere = np.ones(len(rows), dtype=bool)
+    return np.where(decided, truth, _predict(table, target, weights, everywhere)).astype(np.float32)
+
+
+def second_opinion(
+    table: ClueTable, truth: Amounts, weights: Amounts, groups: NDArray[np.intp]
+) -> Amounts:
+    """Each row's probability, by a model that has seen nothing of the row's group."""
+    opinion = truth.copy()
+    for fold in range(_FOLDS):
+        unseen = groups % _FOLDS == fold
+        opinion[unseen] = _predict(table, truth, weights, ~unseen)[unseen]
+    return opinion
+
+
+def _predict(table: ClueTable, target: Amounts, weights: Amounts, seen: Flags) -> Amounts:
+    """Logistic regression, in which a target between 0 and 1 is a row of each class."""
+    true, false = weights * target * seen, weights * (1 - target) * seen
+    if not true.any() or not false.any():
+        return np.full(len(target), float(true.any()), dtype=np.float32)
+    model = LogisticRegression(C=_INVERSE_PENALTY, solver="liblinear", random_state=0).fit(
+        vstack([table.by_row[true > 0], table.by_row[false > 0]]),
+        np.repeat([1, 0], [np.count_nonzero(true), np.count_nonzero(false)]),
+        np.concatenate([true[true > 0], false[false > 0]]),
     )
-    guessed = model.predict_proba(features[: len(rows)])[:, 1]
-    return np.where(decided, truth, guessed).astype(np.float32)
+    return model.predict_proba(table.by_row)[:, 1].astype(np.float32)

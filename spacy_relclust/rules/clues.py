@@ -4,7 +4,7 @@ Each candidate suggests some, in the rule format itself, and the index says wher
 """
 
 import json
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import groupby, pairwise
@@ -22,10 +22,10 @@ Suggestion = tuple[str, tuple[Symbol, ...] | int]
 
 _GAP: Symbol = (("OP", "*"),)
 _BLANK_LINE: Symbol = (("LOWER", "\n\n"),)
+_APPOSITIONS: Symbol = (("DOWN", "appos"), ("OP", "*"))
 _DISTANCES = (0, 1, 2, 3, 4, 6, 8, 12, 16, 24)
 _MAX_EXACT = 5
 _MAX_CLUES = 5000
-_FUNCTION_WORDS = frozenset({"ADP", "PUNCT", "PART", "CCONJ", "SCONJ"})
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,11 @@ class Clue:
     key: str
     value: list[Json] | int
     literals: int
+
+    @property
+    def attributes(self) -> set[str]:
+        tokens = self.value if isinstance(self.value, list) else []
+        return {name for token in tokens for name in token} - {"OP"}
 
 
 class Word(NamedTuple):
@@ -56,27 +61,36 @@ class Word(NamedTuple):
 
 
 def find_clues(
-    index: CandidateIndex, names: Collection[str], votes: Collection[int]
+    index: CandidateIndex, names: Collection[str], wanted: Flags
 ) -> tuple[list[Clue], Flags]:
     """The clues that rows suggest most, simplest first, and for each the rows where it holds.
 
-    `votes` gives each row's say. No clue quotes one of `names`, and no two hold in the same rows.
+    The `wanted` rows have more say. No clue quotes one of `names`.
     """
     views = {view: _words(index, view, names) for view in ("before", "between", "after", "path")}
-    counts: Counter[Suggestion] = Counter()
-    for row, vote in enumerate(votes):
-        if vote:
-            for suggestion in dict.fromkeys(_suggest(**{v: views[v][row] for v in views})):
-                counts[suggestion] += vote
-    least = 1 if len(index) < 40 else 3
-    clues = [_as_clue(*s) for s, count in counts.most_common(_MAX_CLUES) if count >= least]
-    clues.sort(key=lambda c: (c.literals, c.key == "path", json.dumps([c.key, c.value])))
-    distinct: dict[bytes, tuple[Clue, Flags]] = {}
+    counts: dict[Suggestion, float] = defaultdict(float)
+    # So that the wording of a rare relation is not crowded out by that of everything else.
+    say = max(1.0, len(index) / max(1, wanted.sum()) / 4)
+    for row, is_wanted in enumerate(wanted.tolist()):
+        for suggestion in dict.fromkeys(_suggest(**{view: views[view][row] for view in views})):
+            counts[suggestion] += say if is_wanted else 1
+    least = 1 if wanted.sum() < 30 else 3
+    ranked = sorted(counts, key=counts.__getitem__, reverse=True)[:_MAX_CLUES]
+    clues = [_as_clue(*suggestion) for suggestion in ranked if counts[suggestion] >= least]
+    clues.sort(key=_preference)
+    distinct: dict[tuple[bytes, bool], tuple[Clue, Flags]] = {}
     for clue in clues:
         holds = index.meets(parse_conditions({clue.key: clue.value}))
-        distinct.setdefault(np.packbits(holds).tobytes(), (clue, holds))
+        is_wording = "LEMMA" in clue.attributes and clue.key not in ("before", "after")
+        distinct.setdefault((np.packbits(holds).tobytes(), is_wording), (clue, holds))
     table = np.array([holds for _, holds in distinct.values()]).reshape(-1, len(index))
     return [clue for clue, _ in distinct.values()], table
+
+
+def _preference(clue: Clue) -> tuple[int, bool, int, str]:
+    """Of clues that hold in the same rows, the first by this order is kept."""
+    by_key = ("within", "between", "contains", "path", "before", "after").index(clue.key)
+    return clue.literals, "POS" in clue.attributes, by_key, json.dumps(clue.value)
 
 
 def _suggest(
@@ -115,6 +129,10 @@ def _from_context(words: list[Word]) -> Iterator[Suggestion]:
         yield "between", (_GAP, *symbols[-size:])
     if len(symbols) >= 2:
         yield "between", (symbols[0], _GAP, symbols[-1])
+    for symbol in symbols[-4:]:
+        yield "between", (_GAP, _once(symbol), (("OP", "{0,3}"),))
+    for symbol in symbols[:4]:
+        yield "between", ((("OP", "{0,3}"),), _once(symbol), _GAP)
     if words and words[0].pos:
         yield "between", (words[0].kind, _GAP)
         yield "between", (_GAP, words[-1].kind)
@@ -136,7 +154,21 @@ def _from_path(words: list[Word]) -> Iterator[Suggestion]:
     # The last step reaches the second mention, of which the rule's types say enough.
     told = [_once(word.symbol) for word in words[:-1]]
     steps = (*(arc + word for arc, word in zip(arcs, told, strict=False)), arcs[-1])
-    yield from (("path", ((("OP", f"{{1,{most}}}"),),)) for most in range(len(arcs), 6))
+    yield from (("path", ((("OP", f"{{1,{most}}}"),),)) for most in range(len(arcs), 4))
+    yield from (
+        ("path", ((("OP", f"{{{least},}}"),),)) for least in range(2, min(len(arcs), 8) + 1)
+    )
+    core = len(arcs)
+    while core > 1 and arcs[core - 1] == (("DOWN", "appos"),):
+        core -= 1
+    for sequence in (arcs, steps):
+        # "in Austin, Texas" says as much of Texas as of Austin.
+        ending = (arcs[core - 1], _APPOSITIONS)
+        if core <= 4:
+            yield "path", (*sequence[: core - 1], *ending)
+        for size in (2, 3):
+            if core >= size:
+                yield "path", (_GAP, *sequence[core - size : core - 1], *ending)
     if len(arcs) <= _MAX_EXACT:
         yield "path", arcs
         yield "path", steps
@@ -161,7 +193,7 @@ def _symbols(words: list[Word]) -> tuple[Symbol, ...]:
     """A symbol for each word, but one for all the words of a mention."""
     symbols: list[Symbol] = []
     for entity, run in groupby(words, key=lambda word: word.entity):
-        symbols += [next(run).symbol] if entity else [word.symbol for word in run]
+        symbols += [word.symbol for word in run][: 1 if entity else None]
     return tuple(symbols)
 
 

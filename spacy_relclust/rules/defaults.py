@@ -1,5 +1,5 @@
 """The learner's defaults, apart from it so that `relclust --help` need not import spaCy."""
 
 #: A match that is right about this often is worth having, by F0.5.
-PRECISION = 0.7
+PRECISION = 0.65
 MAX_RULES = 30

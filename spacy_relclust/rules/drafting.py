@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from .clues import Clue
-from .growing import MAX_LITERALS
 from .rule import CONDITION_KEYS, Json, count_literals
 from .selection import Choice
+from .table import MAX_LITERALS
 
 _SET_VALUED = ("LEMMA", "POS", "ENT_TYPE", "UP", "DOWN")
 

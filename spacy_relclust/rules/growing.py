@@ -1,123 +1,93 @@
 """Grows conjunctions of clues that pick out the rows where a relation holds."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
-from .clues import Clue
+from .table import Amounts, ClueTable, Conjunction
 from .tokens import Flags
 
-MAX_LITERALS = 20
-BEAM = 4
-DEPTH = 5
-#: What one more clue must earn, in correct matches. It keeps rules short and general.
-CLUE_COST = 1.0
-LITERAL_COST = 0.03
-SMOOTH = 4.0
-SIGN = 2
-LEX = 0
-BAR = 0
-POW = 2
-_MAX_RULES = 40
-
-Amounts = NDArray[np.float32]
+_BEAM, _DEPTH = 4, 5
+_MAX_CONJUNCTIONS = 30
+#: An option must go with the truth by this many standard errors over all rows. Else a rule
+#: sheds its last few errors by exceptions that mean nothing.
+_SIGNIFICANCE = 2.5
+#: Imagined false rows, which keep the search from starting with a tiny pure group.
+_SMOOTHING = 4.0
+_AMPLE = 30
+_NOTHING = 1e-3
 
 
-class Conjunction(NamedTuple):
-    """Positions among the clues: those that must hold, and those that must not."""
-
-    needs: frozenset[int] = frozenset()
-    bars: frozenset[int] = frozenset()
+def strictness(truth: Amounts, weights: Amounts) -> float:
+    """1 with ample examples. With few there is little to be sure of, yet the user wants a rule."""
+    return min(1.0, float(truth @ weights) / _AMPLE)
 
 
-class Grower:
-    def __init__(self, clues: Sequence[Clue], table: Flags) -> None:
-        self.clues = clues
-        #: For each clue, the rows where it holds.
-        self.table = table
-        self._by_row = csr_array(table.T).astype(np.float32)
-        self._keys = np.unique([clue.key for clue in clues], return_inverse=True)[1]
-        self._literals = np.array([clue.literals for clue in clues])
-        self._lex = np.array(["LEMMA" in str(c.value) for c in self.clues])
-        self._costs = (CLUE_COST + LITERAL_COST * self._literals).astype(np.float32)
+def cover(
+    table: ClueTable, truth: Amounts, weights: Amounts, aim: float, *, plain: bool = False
+) -> Iterator[Conjunction]:
+    """One conjunction after another, each for rows that the earlier ones left.
 
-    def rows_of(self, conjunction: Conjunction) -> Flags:
-        needs, bars = self.table[list(conjunction.needs)], self.table[list(conjunction.bars)]
-        return needs.all(axis=0) & ~bars.any(axis=0)
+    A match pays as it exceeds the precision `aim`. With `plain`, only plain clues are used.
+    """
+    weights = weights.copy()
+    scale = strictness(truth, weights)
+    if not scale:
+        return
+    if (1 - truth) @ weights < 0.5:  # no counterexample shows how far a rule may reach
+        usable = np.concatenate([table.is_wording, np.zeros(len(table.clues), dtype=bool)])
+    else:
+        usable = _association(table, truth, weights) > _SIGNIFICANCE * scale
+    if plain:
+        usable &= np.tile(table.is_plain, 2)
+    for _ in range(_MAX_CONJUNCTIONS):
+        found = _grow(table, truth, weights, aim, usable, scale)
+        if found is None:
+            return
+        yield found
+        weights[table.rows_of(found)] = 0
 
-    def cover(self, truth: Amounts, weights: Amounts, threshold: float) -> Iterator[Conjunction]:
-        """One conjunction after another, each for the rows that the earlier ones left."""
-        weights = weights.copy()
-        scale = min(1.0, float(truth @ weights) / 20)
-        inside = self._by_row.T @ np.stack([truth * weights, weights], axis=1)
-        total = weights.sum()
-        rate = truth @ weights / total
-        z = (inside[:, 0] - rate * inside[:, 1]) / np.sqrt(
-            1e-6 + np.maximum(0, rate * (1 - rate) * inside[:, 1] * (1 - inside[:, 1] / total))
-        )
-        self._sign = np.concatenate([z > SIGN, z < -SIGN]) if SIGN is not None else True
-        lex = self._lex
-        self._c2 = np.concatenate([self._costs + LEX * lex, self._costs + LEX * lex + BAR]).astype(
-            np.float32
-        )
-        for _ in range(_MAX_RULES):
-            found = self._grow(truth, weights, threshold, scale)
-            if found is None:
-                return
-            yield found
-            weights[self.rows_of(found)] = 0
 
-    def _grow(
-        self, truth: Amounts, weights: Amounts, threshold: float, scale: float
-    ) -> Conjunction | None:
-        """Beam search for the most profit: each true row pays 1 - threshold, each false costs it."""
-        live = weights.nonzero()[0]
-        beam = [(Conjunction(), live, 0.0)]
-        best, most = None, 0.0
-        hits = truth * weights
-        for _ in range(DEPTH):
-            options = []
-            for conjunction, rows, cost in beam:
-                amounts = np.stack([hits[rows], weights[rows]], axis=1)
-                inside = self._by_row[rows].T @ amounts
-                total = amounts.sum(axis=0)
-                right, size = np.concatenate([inside, total - inside]).T
-                costs = cost + scale * self._c2
-                allowed = self._allowed(conjunction) & (size < total[1] - 1e-3) & (right > 1e-3)
-                profit = (right - threshold * size) / (1 - threshold) - costs
-                profit[~allowed] = 0
-                top = int(profit.argmax())
-                if profit[top] > most:
-                    best, most = self._extend(conjunction, top), profit[top]
-                # Worth refining: many true rows, at a precision that is on its way up.
-                promise = right * (np.maximum(right, 0) / (size + SMOOTH * scale)) ** POW - costs
-                promise[~allowed | (right - costs <= most) | (size - right < 1e-3)] = -np.inf
-                count = min(BEAM, len(promise))
-                for i in np.sort(np.argpartition(-promise, count - 1)[:count]).tolist():
-                    if promise[i] > -np.inf:
-                        options.append((-promise[i], len(options), conjunction, rows, i, costs[i]))
-            beam, seen = [], set()
-            for _, _, conjunction, rows, i, cost in sorted(options):
-                barred, clue = divmod(i, len(self.clues))
-                kept = rows[self.table[clue, rows] != barred]
-                if len(beam) < BEAM and kept.tobytes() not in seen:
-                    seen.add(kept.tobytes())
-                    beam.append((self._extend(conjunction, i), kept, cost))
-        return best
+def _association(table: ClueTable, truth: Amounts, weights: Amounts) -> Amounts:
+    right, size = table.totals(weights.nonzero()[0], truth * weights, weights)
+    total = weights.sum()
+    rate = truth @ weights / total
+    variance = np.maximum(rate * (1 - rate) * size * (1 - size / total), _NOTHING)
+    return (right - rate * size) / np.sqrt(variance)
 
-    def _extend(self, conjunction: Conjunction, option: int) -> Conjunction:
-        barred, clue = divmod(option, len(self.clues))
-        needs, bars = conjunction
-        return Conjunction(needs, bars | {clue}) if barred else Conjunction(needs | {clue}, bars)
 
-    def _allowed(self, conjunction: Conjunction) -> Flags:
-        """Which clues may be needed, then which may be barred. A rule has each key once."""
-        used = self._literals[list(conjunction.needs | conjunction.bars)].sum()
-        fits = self._literals <= MAX_LITERALS - used
-        free = fits.copy()
-        for clue in conjunction.needs:
-            free &= self._keys != self._keys[clue]
-        return np.concatenate([free, fits]) & self._sign
+def _grow(
+    table: ClueTable, truth: Amounts, weights: Amounts, aim: float, usable: Flags, scale: float
+) -> Conjunction | None:
+    """Beam search for the conjunction whose matches pay most, less the cost of its clues."""
+    beam = [(Conjunction(), weights.nonzero()[0], 0.0)]
+    best, most = None, _NOTHING
+    hits, option_costs = truth * weights, scale * np.tile(table.costs, 2)
+    for _ in range(_DEPTH):
+        promising = []
+        for conjunction, rows, cost in beam:
+            right, size = table.totals(rows, hits, weights)
+            costs = cost + option_costs
+            options = (usable & table.options(conjunction) & (right - costs > most)).nonzero()[0]
+            if not len(options):
+                continue
+            right, size, costs = right[options], size[options], costs[options]
+            profit = (right - aim * size) / (1 - aim) - costs
+            if profit.max() > most:
+                best, most = table.extend(conjunction, int(options[profit.argmax()])), profit.max()
+            # Worth refining: many true rows, at a precision that is on its way up.
+            promise = right * (right / (size + _SMOOTHING * scale)) ** 2 - costs
+            is_open = (size - right > _NOTHING) & (size < weights[rows].sum() - _NOTHING)
+            ranked = np.argsort(-promise, kind="stable")
+            promising += [
+                (promise[i], table.extend(conjunction, int(options[i])), costs[i])
+                for i in ranked[is_open[ranked]][:_BEAM]
+            ]
+        distinct = {}
+        for _, conjunction, cost in sorted(promising, key=lambda entry: -entry[0]):
+            rows = (table.rows_of(conjunction) & (weights > 0)).nonzero()[0]
+            distinct.setdefault(rows.tobytes(), (conjunction, rows, cost))
+            if len(distinct) == _BEAM:
+                break
+        beam = list(distinct.values())
+    return best

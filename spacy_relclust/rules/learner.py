@@ -13,11 +13,11 @@ from .clues import find_clues
 from .defaults import MAX_RULES, PRECISION
 from .drafting import Draft, draft_rules
 from .evidence import Evidence, Fact
-from .growing import Amounts, Grower
 from .report import Learned, report_on
 from .rule import VERSION, Json, Rule, fingerprint
 from .ruleset import RuleSet
 from .selection import choose
+from .table import Amounts, ClueTable
 from .tokens import Flags, Rows
 
 #: For each pair of types, the most candidates of one kind (a fact, unrelated, undecided) to read.
@@ -77,10 +77,10 @@ def _learn_for_types(
 ) -> Iterator[Json]:
     rows, weights = _sample(evidence, all_rows)
     facts = [evidence.facts[row] for row in rows.tolist()]
-    clues, table = find_clues(evidence.index.take(rows), evidence.names, [1] * len(rows))
-    grower = Grower(clues, table)
+    related = np.array([bool(known) for known in facts])
+    table = ClueTable(*find_clues(evidence.index.take(rows), evidence.names, related))
     groups = evidence.sources[rows]
-    if len({group for group, known in zip(groups, facts, strict=True) if known}) < _FEW_SOURCES:
+    if len(set(groups[related].tolist())) < _FEW_SOURCES:
         groups = np.arange(len(rows))
     for fact in sorted({fact for known in facts for fact in known or ()}):
         is_open = np.ones(len(rows), dtype=bool)
@@ -88,8 +88,8 @@ def _learn_for_types(
             if rule.label == fact[0] or rule.vetoes(fact[0]):
                 is_open &= ~matched[rows]
         truth = believe(evidence, rows, fact, table)
-        choices = choose(grower, truth, weights * is_open, groups, precision)
-        for draft in draft_rules(choices, clues):
+        choices = choose(table, truth, weights * is_open, groups, precision)
+        for draft in draft_rules(choices, table.clues):
             if line := _write(evidence, draft, fact, evidence.index.types[rows[0]]):
                 yield line
 

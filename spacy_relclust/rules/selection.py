@@ -5,14 +5,22 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .growing import Amounts, Conjunction, Grower
+from .belief import second_opinion
+from .growing import cover, strictness
+from .table import Amounts, ClueTable, Conjunction
+from .tightening import tighten
 from .tokens import Flags
 
-#: Each grows rules on one half of the documents and then on the other, aiming at this precision.
-AIMS = (0.8, 0.9, 0.95)
-#: The estimate of a rule's precision starts from this many imagined matches, half of them right.
-DOUBT = 2.0
-CLUE_COST = 0.5
+#: Each round deals the documents into parts, and grows rules without each part in turn: aiming
+#: at this precision, and from plain clues alone or from all.
+_ROUNDS = ((0.8, True), (0.9, False), (0.8, False), (0.9, False))
+_PARTS = 3
+#: How far a row's own label counts against the second opinion on it: where it was held out from
+#: the rule, and where the rule may have been fitted to it.
+_TRUST_HELD_OUT, _TRUST_SEEN = 0.5, 0.25
+_COST_SHARE = 0.7
+#: No estimate is steady enough to ask more than this of the few rows that one rule adds.
+_HIGHEST_BAR = 0.9
 
 
 class Choice(NamedTuple):
@@ -23,58 +31,74 @@ class Choice(NamedTuple):
 
 
 def choose(
-    grower: Grower, truth: Amounts, weights: Amounts, groups: NDArray[np.int64], precision: float
+    table: ClueTable, truth: Amounts, weights: Amounts, groups: NDArray[np.int64], precision: float
 ) -> list[Choice]:
-    """Few conjunctions that together cover most true rows, each adding rows at this precision."""
-    held_out = _grow_on_halves(grower, truth, weights, groups, precision)
-    if not held_out:
+    """Few conjunctions that together cover most true rows, each at this held-out precision."""
+    codes = np.unique(groups, return_inverse=True)[1]
+    # The candidates of one document tend to be right or wrong together, so each says less.
+    damping = np.bincount(codes)[codes] ** -0.5
+    votes = (weights * damping / damping.mean()).astype(np.float32)
+    held_out = _grow_on_parts(table, truth, votes, codes, precision)
+    scale = strictness(truth, weights)
+
+    def judged(conjunction: Conjunction, unseen: Flags) -> Choice | None:
+        counted = weights * (table.rows_of(conjunction) & unseen)
+        right, matched = float(counted @ truth), float(counted.sum())
+        # An imagined match of either kind keeps one lucky hit from passing for precision.
+        is_likely = (right + scale) / (matched + 2 * scale) >= min(precision, _HIGHEST_BAR) - 0.05
+        is_precise = matched and right >= precision * matched
+        return Choice(conjunction, right, matched) if is_precise and is_likely else None
+
+    pool = [conjunction for conjunction, unseen in held_out.items() if judged(conjunction, unseen)]
+    if not pool:
         return []
-    pool = list(held_out)
-    matches = np.array([grower.rows_of(conjunction) for conjunction in pool])
-    unseen = matches & np.array(list(held_out.values()))
-    hits = truth * weights
-    right, matched = unseen @ hits, unseen @ weights
-    # With few examples there is little to be sure of, and yet the user wants a rule.
-    scale = min(1.0, float(hits.sum()) / 20)
-    estimate = (right + scale * DOUBT / 2) / (matched + scale * DOUBT)
-    optimism = np.maximum(0, (matches @ hits) / (matches @ weights) - estimate)
-    costs = scale * CLUE_COST * np.array([len(c.needs) + len(c.bars) for c in pool])
-    amounts = matches.astype(np.float32)
+    matches = np.array([table.rows_of(conjunction) for conjunction in pool])
+    trust = np.where([held_out[c] for c in pool], _TRUST_HELD_OUT, _TRUST_SEEN)
+    opinion = second_opinion(table, truth, weights, codes)
+    bar = min(precision, _HIGHEST_BAR)
+    worth = truth + scale * (1 - trust) * (opinion - truth)
+    pay = (matches * votes * (worth - bar) / (1 - bar)).astype(np.float32)
+    costs = scale * _COST_SHARE * np.array([table.costs[c.clues].sum() for c in pool])
+    return [
+        choice
+        for i in _best_set(matches, pay, costs)
+        for conjunction in tighten(table, pool[i], truth, weights)
+        if (choice := judged(conjunction, held_out[pool[i]]))
+    ]
+
+
+def _best_set(matches: Flags, pay: Amounts, costs: Amounts) -> list[int]:
+    """Add the conjunction that pays most on uncovered rows, and try each again given the rest."""
     chosen: list[int] = []
 
-    def add_best(bar: float) -> bool:
-        left = ~matches[chosen].any(axis=0)
-        gained, added = amounts @ (hits * left), amounts @ (weights * left)
-        profit = (gained - (bar + optimism) * added) / max(1 - bar, 0.02) - costs
-        profit[estimate < bar] = 0
+    def add_best() -> bool:
+        profit = pay @ (~matches[chosen].any(axis=0)).astype(np.float32) - costs
         if profit.max() > 0:
             chosen.append(int(profit.argmax()))
         return bool(profit.max() > 0)
 
-    # The purest first, so that a broad rule is judged by what it adds to them.
-    for bar in [*(bar for bar in (0.95, 0.9, 0.85, 0.8) if bar > precision), precision]:
-        while add_best(bar):
-            pass
     for _ in range(3):
+        while add_best():
+            pass
         for member in list(chosen):
             chosen.remove(member)
-            add_best(precision)
-    return [Choice(pool[i], float(right[i]), float(matched[i])) for i in chosen]
+            add_best()
+    return chosen
 
 
-def _grow_on_halves(
-    grower: Grower, truth: Amounts, weights: Amounts, groups: NDArray[np.int64], precision: float
+def _grow_on_parts(
+    table: ClueTable, truth: Amounts, weights: Amounts, groups: NDArray[np.intp], precision: float
 ) -> dict[Conjunction, Flags]:
-    """Each conjunction found, with the rows of every half that it was found without."""
-    codes = np.unique(groups, return_inverse=True)[1]
-    is_fruitful = np.bincount(codes, truth > 0.5) > 0
+    """Each conjunction found, with the rows of every part that it was found without."""
+    is_fruitful = np.bincount(groups, truth > 0.5) > 0
     random = np.random.default_rng(0)
     held_out: dict[Conjunction, Flags] = {}
-    for aim in AIMS:
-        # Dealt in turn, so that both halves get their share of the groups with true rows.
-        order = np.lexsort((random.random(len(is_fruitful)), is_fruitful))
-        in_first = (order.argsort() % 2 == 0)[codes]
-        for half in (in_first, ~in_first):
-            for found in grower.cover(truth, weights * half, max(aim, min(precision, 0.98))):
-                held_out[found] = held_out.get(found, ~half) | ~half
+    for aim, plain in _ROUNDS:
+        # Dealt in turn, so that each part gets its share of the groups with true rows.
+        turns = np.lexsort((random.random(len(is_fruitful)), is_fruitful)).argsort()
+        aim = max(aim, min(precision, 0.98))
+        for part in range(_PARTS):
+            unseen = (turns % _PARTS == part)[groups]
+            for found in cover(table, truth, weights * ~unseen, aim, plain=plain):
+                held_out[found] = held_out.get(found, unseen) | unseen
     return held_out

@@ -1,0 +1,75 @@
+"""Narrows a conjunction where that loses next to none of its true rows.
+
+Growing stops as soon as the counterexamples at hand are shut out. Other text holds others.
+"""
+
+import numpy as np
+
+from .table import Amounts, ClueTable, Conjunction
+
+#: The share of its true rows that a conjunction may lose.
+_SLACK = 0.03
+#: The share of all false rows that a limit must shut out, beyond the share of all true rows.
+_WORTHWHILE = 0.1
+_MAX_WORDINGS = 3
+
+
+def tighten(
+    table: ClueTable, conjunction: Conjunction, truth: Amounts, weights: Amounts
+) -> list[Conjunction]:
+    hits = truth * weights
+    worded = _with_wordings(table, conjunction, hits)
+    return [_with_limit(table, each, hits, weights - hits) for each in worded]
+
+
+def _with_wordings(table: ClueTable, conjunction: Conjunction, hits: Amounts) -> list[Conjunction]:
+    """If the true rows are all worded in a few ways, ask for those: not just any short context."""
+    if table.is_wording[list(conjunction.needs)].any():
+        return [conjunction]
+    count = len(table.clues)
+    usable = table.options(conjunction)[:count] & table.is_wording
+    usable &= [clue.key != "contains" or clue.literals == 1 for clue in table.clues]
+    # Among equals, the wording that is rarest elsewhere.
+    commonness = table.holds.mean(axis=1)
+    left = table.rows_of(conjunction) & (hits > 0)
+    slack = _SLACK * hits[left].sum()
+    worded = []
+    for _ in range(_MAX_WORDINGS):
+        (covered,) = table.totals(left.nonzero()[0], hits)[:, :count]
+        clue = int(np.where(usable, covered - commonness / 2, -1).argmax())
+        if not usable[clue] or covered[clue] < min(2, hits[left].sum()) or covered[clue] <= slack:
+            break
+        worded.append(table.extend(conjunction, clue))
+        left &= ~table.holds[clue]
+        if hits[left].sum() <= slack:
+            return worded
+    return [conjunction]
+
+
+def _with_limit(
+    table: ClueTable, conjunction: Conjunction, hits: Amounts, misses: Amounts
+) -> Conjunction:
+    """Add the limit on distance or on other mentions that best tells true rows from false."""
+    if misses.sum() < 1 or _is_exact(table, conjunction):
+        return conjunction
+    own = table.rows_of(conjunction).nonzero()[0]
+    plain = set(table.is_plain.nonzero()[0].tolist())
+    limited = table.rows_of(Conjunction(conjunction.needs & plain, conjunction.bars & plain))
+    (own_kept,) = table.totals(own, hits)
+    (false_kept,) = table.totals(limited.nonzero()[0], misses)
+    (true_kept,) = table.totals(np.arange(len(hits)), hits)
+    merit = (misses[limited].sum() - false_kept) / misses.sum() - (1 - true_kept / hits.sum())
+    usable = table.options(conjunction) & np.tile(table.is_plain & ~table.is_outside, 2)
+    merit[~usable | (own_kept < (1 - _SLACK) * hits[own].sum())] = 0
+    option = int(merit.argmax())
+    return table.extend(conjunction, option) if merit[option] >= _WORTHWHILE else conjunction
+
+
+def _is_exact(table: ClueTable, conjunction: Conjunction) -> bool:
+    """Whether it spells out the whole context, which leaves nothing to limit."""
+    return any(
+        clue.key == "between"
+        and isinstance(clue.value, list)
+        and not any("OP" in token for token in clue.value)
+        for clue in map(table.clues.__getitem__, conjunction.needs)
+    )
