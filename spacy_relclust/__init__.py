@@ -5,14 +5,17 @@ from typing import Any
 
 # Loaded on first use: spaCy imports this package whenever any pipeline is created.
 _HOMES = {
+    "Clustering": "runs.methods",
     "MarkovClusterer": "clustering.markov",
     "Record": "record",
     "Relation": "relation",
     "RelclustError": "errors",
     "Run": "runs.run",
     "SemanticClusterer": "clustering.semantic",
+    "Settings": "annotation.settings",
     "SignatureClusterer": "clustering.signature",
     "discover": "runs.discovery",
+    "extract": "runs.extraction",
     "read_records": "formats.inputs",
 }
 __all__ = list(_HOMES)

@@ -52,20 +52,20 @@ def discover(
     ] = None,
     text_column: shared.TextColumn = None,
     id_column: shared.IdColumn = None,
+    encoding: shared.Encoding = None,
     jobs: shared.Jobs = None,
     scheduler: shared.Scheduler = None,
 ) -> None:
     """Find the relations in documents and group them by their wording."""
     from ..explorer.report import write_report
-    from ..formats.inputs import ReadReport, read_records
     from ..runs import discovery
     from ..runs.methods import Clustering
     from ..runs.workers import all_cores
 
-    reading = ReadReport()
-    with progress_display() as progress:
+    reading = shared.reading(inputs, text_column, id_column, encoding)
+    with reading as records, progress_display() as progress:
         run = discovery.discover(
-            read_records(inputs, text_column=text_column, id_column=id_column, report=reading),
+            records,
             output,
             shared.settings_from(
                 model, pairs, window, terms, patterns, no_filter, preset, listed_pairs
@@ -89,7 +89,7 @@ def discover(
     summary = run.summary()
     _print_funnel(summary)
     print_clusters(run, TOP_CLUSTERS)
-    print_notes([*reading.lines(), *summary.notes])
+    print_notes(summary.notes)
     print(f"\nReport: {run.report_path}\nNext:   relclust explore {output}")
 
 

@@ -29,4 +29,5 @@ def export(
     written = write_records(run.records(rejected=rejected), output, format=review)
     if not rejected and (count := sum(c.mentions for c in run.clusters() if c.state == "rejected")):
         print_notes([f"{count:,} relations in rejected clusters are left out"])
+    print_notes(written.notes)
     print_written(written.documents, written.relations, output)

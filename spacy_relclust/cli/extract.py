@@ -26,19 +26,19 @@ def extract(
     preset: shared.Preset = None,
     text_column: shared.TextColumn = None,
     id_column: shared.IdColumn = None,
+    encoding: shared.Encoding = None,
     jobs: shared.Jobs = None,
     scheduler: shared.Scheduler = None,
 ) -> None:
     """Write out documents with their relations."""
-    from ..formats.inputs import ReadReport, read_records
     from ..runs import extraction
     from ..runs.workers import all_cores
 
     shared.check_not_overwritten(output, [*inputs, rules, patterns])
-    reading = ReadReport()
-    with progress_display() as progress:
+    reading = shared.reading(inputs, text_column, id_column, encoding)
+    with reading as records, progress_display() as progress:
         result = extraction.extract(
-            read_records(inputs, text_column=text_column, id_column=id_column, report=reading),
+            records,
             output,
             shared.settings_from(
                 model, pairs, window, terms, patterns, no_filter, preset, listed_pairs, rules
@@ -47,7 +47,7 @@ def extract(
             scheduler=scheduler,
             progress=progress,
         )
-    print_notes([*reading.lines(), *result.notes, *result.problems.lines()])
+    print_notes([*result.notes, *result.problems.lines()])
     if result.resumed:
         print_notes([f"{result.resumed:,} documents were already done"])
     print_written(result.documents, result.relations, output)

@@ -1,6 +1,7 @@
 """Options that several commands share, and the settings that they stand for."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -8,6 +9,8 @@ from typer import Argument, Option
 
 from ..annotation.settings import Settings
 from ..errors import RelclustError
+from ..record import Record
+from .terminal import print_notes
 
 _FINDING, _READING, _WORKING = "Finding relations", "Reading the input", "Workers"
 
@@ -81,6 +84,10 @@ IdColumn = Annotated[
     str | None,
     Option(metavar="NAME", help="The column or field with the id.", rich_help_panel=_READING),
 ]
+Encoding = Annotated[
+    str | None,
+    Option(metavar="NAME", help="For text that is not Unicode: cp1252.", rich_help_panel=_READING),
+]
 Jobs = Annotated[
     int | None,
     Option(
@@ -91,6 +98,25 @@ Scheduler = Annotated[
     str | None,
     Option(metavar="ADDRESS", help="Annotate on this Dask cluster.", rich_help_panel=_WORKING),
 ]
+
+
+@contextmanager
+def reading(
+    inputs: list[str],
+    text_column: str | None = None,
+    id_column: str | None = None,
+    encoding: str | None = None,
+) -> Iterator[Iterator[Record]]:
+    """The records. What reading skipped is printed even if the job fails, as it may be why."""
+    from ..formats.inputs import ReadReport, read_records
+
+    report = ReadReport()
+    try:
+        yield read_records(
+            inputs, text_column=text_column, id_column=id_column, encoding=encoding, report=report
+        )
+    finally:
+        print_notes(report.lines())
 
 
 def settings_from(

@@ -77,9 +77,7 @@ def judged_candidates(store: Store, view: View) -> Iterator[JudgedCandidate]:
         relations = [relation for doc in docs for relation in get_candidates(doc)]
         for row, relation in zip(_candidates(store, text_id), relations, strict=True):
             outcome = view.outcome(row)
-            facts: frozenset[Fact] | None = frozenset() if outcome.is_related is False else None
-            if outcome.name:
-                facts = frozenset([Fact(outcome.name, outcome.head_first)])
+            facts = None if outcome.facts is None else frozenset(map(Fact._make, outcome.facts))
             yield JudgedCandidate(
                 row["id"], text_id, relation, outcome.cluster, facts, outcome.by_cluster
             )

@@ -88,6 +88,7 @@ def extract(
         write_records(counted(entries(records)), output)
         return result
 
+    Path(output).parent.mkdir(parents=True, exist_ok=True)
     journal_path, lock_path = Path(f"{output}.partial"), Path(f"{output}.lock")
     try:
         lock = FileLock(lock_path).acquire(timeout=0)
@@ -106,7 +107,8 @@ def extract(
                 journal.write(json.dumps(entry).encode() + b"\n")
                 journal.flush()
             journal.seek(0)
-            write_records(counted(map(json.loads, journal)), output)
+            written = write_records(counted(map(json.loads, journal)), output)
+            result.notes = [*result.notes, *written.notes]
             journal.truncate(0)
     finally:
         lock_path.unlink(missing_ok=True)

@@ -27,12 +27,15 @@ def as_records(documents: Iterable[Record | dict[str, Any] | str]) -> Iterator[R
     """Texts and JSON objects as records. One that has no id gets its position, from 1."""
     if isinstance(documents, str):
         raise RelclustError("Pass a list of texts, or read_records(path), not one string.")
+    position = 0
     for position, given in enumerate(documents, 1):
         if isinstance(given, Record):
             yield replace(given, id=str(position)) if given.id == "" else given
         else:
             data = {"text": given} if isinstance(given, str) else given
             yield Record.from_json(data, origin=f"document {position}", default_id=str(position))
+    if not position:
+        raise RelclustError("The input holds no documents. Check its path and its format.")
 
 
 def stage(store: Store, records: Iterable[Record], fingerprint: str, sample: int | None) -> Corpus:
@@ -71,8 +74,6 @@ def stage(store: Store, records: Iterable[Record], fingerprint: str, sample: int
             )
             digest.update(key + fields.encode())
         documents = store.value("SELECT count(*) FROM staged")
-        if not documents:
-            raise RelclustError("The input holds no documents. Check its path and its format.")
     digest.update(str(offered).encode())
     return Corpus(documents, offered - documents, digest.hexdigest())
 

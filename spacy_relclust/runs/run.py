@@ -118,7 +118,7 @@ class Run:
             _check_cluster(view.partition, cluster)
             old = view.cluster(cluster)
             reject = reject or (old.state == "rejected" and name is None)
-            flip = old.flip if flip is None else flip
+            flip = not reject and (old.flip if flip is None else flip)
             label = None if reject else old.label if name is None else name.strip()
             content = describe_content(view.partition, cluster, flip)
             decision = ClusterDecision(label, reject, flip, old.name, old.types, *content)
@@ -133,6 +133,7 @@ class Run:
         label: str | None = None,
         nature: str | None = None,
         reference: str | None = None,
+        flip: bool = False,
     ) -> CandidateDecision:
         """Say of a candidate and its duplicates: "true", "false", "entity_error", or None.
 
@@ -147,7 +148,7 @@ class Run:
                 raise RelclustError(f"The run has no candidate {candidate_id}. Reload it.")
             _, first, between, second, _ = excerpt(row["text"], row)
             text, key = f"[{first}]{between}[{second}]", f"{row['key']:016x}"
-            decision = CandidateDecision(verdict, label, nature, reference, text, key)
+            decision = CandidateDecision(verdict, label, nature, reference, text, key, flip)
             self._decisions.add(decision)
         return decision
 

@@ -48,7 +48,7 @@ def annotate_for_run(settings: Settings, expected: str, shard: Shard) -> list[St
         "lang": annotator.nlp.lang,
         "notes": annotator.notes,
         "pairing": asdict(annotator.pairing),
-        "entity_settings": annotator.entity_settings and asdict(annotator.entity_settings),
+        "entity_settings": annotator.entity_settings and annotator.entity_settings.to_json(),
     }
     stored = []
     for annotated in results:

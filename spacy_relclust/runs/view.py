@@ -43,6 +43,13 @@ class Outcome(NamedTuple):
     own: CandidateDecision | None
 
     @property
+    def facts(self) -> frozenset[tuple[str, bool]] | None:
+        """(label, head first), to learn rules from: none if unrelated, and None if not known."""
+        if self.name:
+            return frozenset([(self.name, self.head_first)])
+        return frozenset() if self.is_related is False else None
+
+    @property
     def by_cluster(self) -> bool:
         """Whether `is_related` rests on the verdict of its cluster alone."""
         return self.is_related is not None and not (self.own and self.own.verdict)
@@ -72,6 +79,7 @@ class View:
                 cluster, verdict = number, self.verdicts[number]
                 head_first ^= bool(partition.flipped[index]) ^ verdict.flip
         own = self.judged.get(row["key"])
+        head_first ^= bool(own and own.flip)
         is_related = {"named": True, "rejected": False}.get(verdict.state)
         if own and own.verdict:
             is_related = own.verdict == "true"
