@@ -18,7 +18,7 @@ NONE = -1
 #: How many sequences are correlated with all others at a time, to bound memory.
 _BLOCK = 1024
 #: How many contexts are worked on at a time, so that the arrays stay in the processor's cache.
-_BATCH = 16_384
+_BATCH = 4096
 
 
 @dataclass(frozen=True)
@@ -177,25 +177,31 @@ def signature_words(contexts: Contexts, sequences: Sequences, rules: DropRules) 
 
 def _dropped(owners: Ints, ids: Ints, rules: DropRules, width: int) -> Ints:
     """The positions in `ids` that the rules drop, when applied in order within each owner."""
-    in_a_rule = np.zeros(width + 1, dtype=bool)  # the last is for NONE
-    in_a_rule[rules.x] = in_a_rule[rules.y] = True
-    involved = np.flatnonzero(in_a_rule[ids])
-    entries, inverse = np.unique(owners[involved] << 32 | ids[involved], return_inverse=True)
+    # Each table has one more entry, for NONE.
+    rule_counts = np.bincount(rules.x, minlength=width + 1)
+    is_y = np.bincount(rules.y, minlength=width + 1) > 0
+    witnesses = np.flatnonzero(is_y[ids])
+    keys = owners[witnesses] << 32 | ids[witnesses]
+    order = np.argsort(keys, kind="stable")
 
-    rule_counts = np.bincount(rules.x, minlength=width)
-    own = entries & 0xFFFFFFFF
-    tried = ranges((np.cumsum(rule_counts) - rule_counts)[own], rule_counts[own])
-    ranks = np.argsort(rules.x, kind="stable")[tried]
-    xs = np.repeat(np.arange(len(entries)), rule_counts[own])
-    ys = look_up(entries, (entries - own)[xs] | rules.y[ranks])
-    firing = np.flatnonzero(ys != NONE)
-    firing = firing[np.argsort(ranks[firing])]
+    tries = rule_counts[ids]
+    suspects = np.flatnonzero(tries)
+    tried = ranges((np.cumsum(rule_counts) - rule_counts)[ids[suspects]], tries[suspects])
+    ranks, xs = np.argsort(rules.x, kind="stable")[tried], np.repeat(suspects, tries[suspects])
+    found = look_up(keys[order], owners[xs] << 32 | rules.y[ranks])
+    met = np.flatnonzero(found != NONE)
+    ranks, xs, ys = ranks[met], xs[met], witnesses[order][found[met]]
 
-    gone = bytearray(len(entries))
-    for x, y in zip(xs[firing].tolist(), ys[firing].tolist(), strict=True):
-        if not gone[y]:
-            gone[x] = True
-    return involved[np.frombuffer(gone, dtype=bool)[inverse]]
+    # A rule fires unless an earlier one has dropped its y. Each round settles one more link of
+    # such chains, which are short.
+    never = len(rules.x)
+    firing = np.ones(len(ranks), dtype=bool)
+    while True:
+        dropped_at = np.full(len(ids), never)
+        np.minimum.at(dropped_at, xs, np.where(firing, ranks, never))
+        before, firing = firing, dropped_at[ys] > ranks
+        if np.array_equal(before, firing):
+            return np.flatnonzero(dropped_at != never)
 
 
 def _extended(contexts: Contexts, ids: Ints, length: int) -> tuple[Ints, Ints]:
