@@ -43,7 +43,8 @@ def describe_content(partition: Partition, cluster: int, flip: bool) -> tuple[st
 
     def keys_of(members: NDArray[np.bool_]) -> str:
         contexts = partition.contexts[members]
-        is_shared = np.isin(contexts, partition.contexts[~members])
+        alike = partition.holding(np.unique(contexts))
+        is_shared = np.isin(contexts, partition.contexts[alike[~members[alike]]])
         keys = np.unique(np.where(is_shared, partition.keys[members], contexts))
         return keys.astype(">i8").tobytes().hex(" ", 8)
 

@@ -58,8 +58,8 @@ class CandidateDecision:
     #: The mentions and their context, for the reader; `key` is what is matched.
     text: str
     key: str
-    #: Whether its direction is the opposite of what it would be otherwise.
-    flip: bool = False
+    #: Its direction, where the person gave one.
+    head_first: bool | None = None
     id: str = field(default_factory=_new_id)
 
     @property

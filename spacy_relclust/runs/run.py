@@ -133,7 +133,7 @@ class Run:
         label: str | None = None,
         nature: str | None = None,
         reference: str | None = None,
-        flip: bool = False,
+        head_first: bool | None = None,
     ) -> CandidateDecision:
         """Say of a candidate and its duplicates: "true", "false", "entity_error", or None.
 
@@ -148,7 +148,7 @@ class Run:
                 raise RelclustError(f"The run has no candidate {candidate_id}. Reload it.")
             _, first, between, second, _ = excerpt(row["text"], row)
             text, key = f"[{first}]{between}[{second}]", f"{row['key']:016x}"
-            decision = CandidateDecision(verdict, label, nature, reference, text, key, flip)
+            decision = CandidateDecision(verdict, label, nature, reference, text, key, head_first)
             self._decisions.add(decision)
         return decision
 

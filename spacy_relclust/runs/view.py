@@ -79,7 +79,8 @@ class View:
                 cluster, verdict = number, self.verdicts[number]
                 head_first ^= bool(partition.flipped[index]) ^ verdict.flip
         own = self.judged.get(row["key"])
-        head_first ^= bool(own and own.flip)
+        if own and own.head_first is not None:
+            head_first = own.head_first
         is_related = {"named": True, "rejected": False}.get(verdict.state)
         if own and own.verdict:
             is_related = own.verdict == "true"
