@@ -22,6 +22,7 @@ def explore(
     no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
 ) -> None:
     """See the clusters in a browser, name them, and turn them into rules."""
+    from ..explorer.report import write_report
     from ..formats.inputs import read_records
     from ..runs.run import Run
 
@@ -32,9 +33,11 @@ def explore(
             f'The explorer needs {error.name}. In your clone, run pip install ".[explore]"'
         ) from None
 
-    explorer = Explorer(Run(folder), port=port, labelled=read_records(labels) if labels else ())
+    run = Run(folder)
+    explorer = Explorer(run, port=port, labelled=read_records(labels) if labels else ())
     print(f"Exploring {folder} at {explorer.url}\nStop with Ctrl+C.", flush=True)
     if not no_browser:
         # With a browser that runs in the terminal, this call does not return.
         Thread(target=webbrowser.open, args=[explorer.url], daemon=True).start()
     explorer.serve()
+    write_report(run)

@@ -15,6 +15,7 @@ from ..runs.attachment import Verdict
 from ..runs.browse import PAGE_SIZE, Browser, ClusterTheme, Page
 from ..runs.decisions import ClusterDecision, Decision
 from ..runs.methods import METHODS
+from ..runs.partition import ORPHAN
 from ..runs.search import Query
 from ..runs.view import View
 from .overview import overview_of
@@ -39,6 +40,7 @@ class CandidateChange(BaseModel):
     label: str | None = None
     nature: str | None = None
     reference: str | None = None
+    head_first: bool | None = None
 
 
 class Thresholds(BaseModel):
@@ -65,7 +67,11 @@ def cluster_routes(browser: Browser) -> APIRouter:
     def overview() -> Response:
         with run.reading() as view:
             # A Response is not walked by FastAPI, which takes long over thousands of clusters.
-            return JSONResponse({**overview_of(run), "generation": view.partition.generation})
+            more = {
+                "generation": view.partition.generation,
+                "reversed": browser.reversed_clusters(),
+            }
+            return JSONResponse(overview_of(run) | more)
 
     @router.get("/progress")
     def progress(since: str = "") -> Response:
@@ -111,7 +117,7 @@ def cluster_routes(browser: Browser) -> APIRouter:
                 chosen = themes_of(cluster, generation)[theme : theme + 1]
                 ids = [number for found in chosen for number in found.candidate_ids]
                 page = Page(len(ids), browser.candidates(ids[offset:][:PAGE_SIZE]))
-            variants = run.variants(cluster)
+            variants = [] if cluster == ORPHAN else run.variants(cluster)
             return page_json(page, variants=variants[:MAX_VARIANTS], variant_count=len(variants))
 
     @router.get("/clusters/{cluster}/themes", dependencies=WARM)
@@ -193,6 +199,7 @@ def _describe(decision: Decision) -> dict[str, str]:
         said = [
             decision.verdict and f"marked {decision.verdict.replace('_', ' ')}",
             decision.nature,
+            {True: "head first", False: "tail first", None: None}[decision.head_first],
             decision.label and f"named {decision.label}",
             decision.reference and f"in reference {decision.reference}",
         ]

@@ -9,13 +9,14 @@ from string import Template
 from typing import TYPE_CHECKING, Any
 
 from ..files import replacing
+from ..runs.partition import ORPHAN
 from .overview import overview_of
 
 if TYPE_CHECKING:
     from ..clustering.base import Cluster
     from ..runs.run import Run
 
-MAX_CLUSTERS = 300
+MAX_CLUSTERS = 200
 MAX_EXAMPLES = 8
 _MAX_ORPHANS = 40
 #: The page's own modules, each after those that it imports.
@@ -40,7 +41,7 @@ def write_report(run: "Run") -> None:
         data = overview_of(run, MAX_CLUSTERS)
         for cluster in data["clusters"]:
             cluster["examples"] = examples(cluster["id"], MAX_EXAMPLES)
-        data["orphans"] = examples(-1, _MAX_ORPHANS)
+        data["orphans"] = examples(ORPHAN, _MAX_ORPHANS)
     with replacing(run.report_path) as scratch:
         scratch.write_text(_page(data), "utf-8")
 

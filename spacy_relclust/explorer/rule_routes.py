@@ -1,7 +1,6 @@
 """The rule editor's requests. Rules import spaCy, so the first view never waits for them."""
 
 import threading
-from dataclasses import replace
 from hashlib import sha256
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -102,10 +101,9 @@ def rule_routes(browser: Browser) -> APIRouter:
         matches = workbench().matches(rule)
         # What is wrong is the most useful to see, and then what is new.
         groups = [asked.show] if asked.show else ["false", "undecided", "true"]
-        known = {number: group for group in groups for number in getattr(matches, group)}
-        ids = list(known)[asked.offset :][:PAGE_SIZE]
-        members = [replace(m, head_first=rule.head_first) for m in browser.candidates(ids)]
-        return page_json(Page(len(known), members), counts=_counts(matches))
+        ordered = [number for group in groups for number in getattr(matches, group)]
+        ids = ordered[asked.offset :][:PAGE_SIZE]
+        return page_json(Page(len(ordered), browser.candidates(ids)), counts=_counts(matches))
 
     @router.post("/propose")
     def propose(draft: Proposal) -> dict[str, Any]:

@@ -5,7 +5,7 @@ import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +26,7 @@ THEME_SAMPLE = 2000
 SOURCE_MARGIN = 20_000
 
 _CANDIDATES = "SELECT c.*, text FROM candidates c JOIN texts t ON t.id = c.text_id"
+_DETAILS = ("label", "nature", "reference", "head_first")
 _IN_RUN = "text_id IN (SELECT text_id FROM documents)"
 
 
@@ -96,6 +97,13 @@ class Browser:
                 list(zip(clusters[order].tolist(), sizes[order].tolist(), strict=True)),
             )
 
+    def reversed_clusters(self) -> list[int]:
+        """Those whose head is the later mention before any flip, as listed pairs can be."""
+        with self.run.reading() as view:
+            partition = view.partition
+        balance = np.bincount(partition.labels + 1, np.where(partition.head_first, 1, -1))
+        return np.flatnonzero(balance[1:] < 0).tolist()
+
     def entity_types(self) -> list[str]:
         """Those that a search can ask for."""
         query = "SELECT DISTINCT first_type, second_type FROM relations"
@@ -129,14 +137,13 @@ class Browser:
         with self.run.reading() as view:
             return [_member(view, self._row(number)) for number in candidate_ids]
 
-    def amend(self, candidate_id: int, **changes: str | None) -> CandidateDecision:
+    def amend(self, candidate_id: int, **changes: Any) -> CandidateDecision:
         """`Run.judge`, keeping what is not given. Only a true candidate has more than a verdict."""
         with self.run.reading() as view:
             own = view.judged.get(self._row(candidate_id)["key"])
             if "verdict" in changes and changes["verdict"] != "true":
                 return self.run.judge(candidate_id, changes["verdict"])
-            kept = {name: getattr(own, name, None) for name in ("label", "nature", "reference")}
-            details = {name: changes.get(name, value) or None for name, value in kept.items()}
+            details = {name: changes.get(name, getattr(own, name, None)) for name in _DETAILS}
             return self.run.judge(candidate_id, "true", **details)
 
     def source(self, candidate_id: int, occurrence: int = 0) -> Source:
@@ -213,7 +220,11 @@ def _head_first(view: View) -> NDArray[np.bool_]:
     partition = view.partition
     flips = np.array([*(verdict.flip for verdict in view.verdicts), False])
     is_clustered = partition.labels != ORPHAN
-    return partition.head_first ^ (partition.flipped & is_clustered) ^ flips[partition.labels]
+    head_first = partition.head_first ^ (partition.flipped & is_clustered) ^ flips[partition.labels]
+    for key, own in view.judged.items():
+        if own.head_first is not None and (index := partition.index_of(key)) is not None:
+            head_first[index] = own.head_first
+    return head_first
 
 
 def _gold_by_key(run: Run, labelled: Iterable[Record]) -> dict[int, bool]:

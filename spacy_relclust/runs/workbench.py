@@ -93,7 +93,7 @@ class Workbench:
             facts: list[frozenset[tuple[str, bool]] | None] = [None] * len(candidates.rows)
             by_cluster = np.zeros(len(facts), dtype=bool)
             for row, outcome in self._decided(view, candidates).items():
-                facts[row], by_cluster[row] = _facts(outcome), outcome.by_cluster
+                facts[row], by_cluster[row] = outcome.facts, outcome.by_cluster
             clusters = _clusters(view, candidates)
             evidence = replace(
                 candidates.evidence, facts=facts, by_cluster=by_cluster, clusters=clusters
@@ -142,25 +142,20 @@ def first_draft(run: Run, cluster: int) -> Json:
     with run.reading() as view:
         items = run.items(cluster, limit=200)
         verdict = view.verdicts[cluster]
-    (types, words), _ = Counter((item.types, item.words) for item in items).most_common(1)[0]
-    head, tail = types[::-1] if verdict.flip else types
+    wordings = Counter((item.types, item.head_first ^ verdict.flip, item.words) for item in items)
+    (types, head_first, words), _ = wordings.most_common(1)[0]
+    head, tail = types if head_first else types[::-1]
     return {
         "label": verdict.label or "related",
         "head": head,
         "tail": tail,
-        "first": "tail" if verdict.flip else "head",
+        "first": "head" if head_first else "tail",
         "between": [{"LOWER": word} for word in words if not word.isspace()],
     }
 
 
 def _clusters(view: View, candidates: _Candidates) -> NDArray[np.int64]:
     return np.append(view.partition.labels, ORPHAN)[candidates.relations]
-
-
-def _facts(outcome: Outcome) -> frozenset[tuple[str, bool]] | None:
-    if outcome.name:
-        return frozenset([(outcome.name, outcome.head_first)])
-    return None if outcome.is_related else frozenset()
 
 
 def _agrees(outcome: Outcome, rule: Rule) -> bool:

@@ -22,6 +22,7 @@ const currentName = () => Object.keys(pages).find((n) => n === currentRoute().pa
 const takeBack = () => pages[currentName()].undo?.() || undo();
 
 const [title, meters, body] = [h("span"), h("div.meters.aside"), h("div.page")];
+const problem = h("p.problem", { role: "alert" });
 const tabs = Object.keys(pages).map((name, index) =>
   keyButton(name[0].toUpperCase() + name.slice(1), `${index + 1}`, () => visit(name), { name }));
 
@@ -65,6 +66,7 @@ document.body.append(
     keyButton("Undo", "u", takeBack),
     keyButton("Keys", "?", showHelp),
   ),
+  problem,
   body,
   toastElement,
 );
@@ -72,7 +74,7 @@ addEventListener("unhandledrejection", (event) => {
   event.preventDefault();
   showError(event.reason);
 });
-follow();
+follow((message) => problem.textContent !== message && fill(problem, message));
 onRoute(() => hasStarted && showRoute());
 listen(() => hasStarted && {
   ...Object.fromEntries(Object.keys(pages).map((name, index) => [index + 1, () => visit(name)])),

@@ -3,11 +3,11 @@ import { decide } from "./decide.js";
 import { ask } from "./dialog.js";
 import { number, signatureText, typePair } from "./dom.js";
 import { mention } from "./examples.js";
-import { run } from "./state.js";
+import { isTailFirst, run } from "./state.js";
 
 let lastName = "";
 
-const directed = ({ types, flip }) => (flip ? types.toReversed() : types);
+const directed = (cluster) => (isTailFirst(cluster) ? cluster.types.toReversed() : cluster.types);
 
 /** Turns a cluster to agree with the others of its name, where the types leave no doubt. */
 function flipFor(cluster, name) {

@@ -76,6 +76,7 @@ export class ClusterList {
   step(offset) {
     const index = this.#sorted.findIndex((cluster) => cluster.id === this.#selected);
     const next = this.#sorted[index < 0 ? 0 : index + offset];
+    this.scroller.focus();
     if (next) this.onOpen(next);
   }
 

@@ -7,6 +7,7 @@ import { fill, h, number, percent, plural, signatureText } from "./dom.js";
 import { mention } from "./examples.js";
 import { keyButton } from "./keys.js";
 import { MemberList } from "./member-list.js";
+import { isTailFirst } from "./state.js";
 
 const FEW_VARIANTS = 6;
 
@@ -54,7 +55,8 @@ export class ClusterPanel {
   }
 
   #describe() {
-    const { name: signature, types, flip, size, mentions, tally, coverage, note } = this.cluster;
+    const { name: signature, types, size, mentions, tally, coverage, note } = this.cluster;
+    const flip = isTailFirst(this.cluster);
     const facts = [
       plural(size, "relation"),
       mentions > size && `${number(mentions)} with duplicates`,

@@ -19,8 +19,9 @@ const REASONS = {
 };
 
 export class LeftoverPanel {
-  members = new MemberList(({ rejected_by: stage, score }) =>
-    stage === "tagger" && h("small", `score ${score.toFixed(2)}`));
+  members = new MemberList({
+    note: ({ rejected_by: stage, score }) => stage === "tagger" && h("small", `score ${score.toFixed(2)}`),
+  });
   #head = h("header");
   #reason = h("p.facts");
   keys = {};

@@ -24,12 +24,13 @@ export class MemberList {
   #request = latestOnly((offset) => this.#pageAt(offset));
   #reread = latestOnly((ids) => post("candidates", ids));
   #actions = [
-    ["True", "t", () => this.#mark({ verdict: "true" })],
+    ["True", "t", () => this.#mark({ verdict: "true", ...this.claim?.() })],
     ["False", "f", () => this.#mark({ verdict: "false" })],
     ["Entity error", "e", () => this.#mark({ verdict: "entity_error" })],
     ["Event", "v", () => this.#mark({ nature: "event" })],
     ["Attribute", "a", () => this.#mark({ nature: "attribute" })],
-    ["Own name", "l", () => this.#askLabel()],
+    ["Label", "l", () => this.#askLabel()],
+    ["Invert", "i", () => this.#invert()],
     ["Reference", "g", () => this.#askReference()],
     ["Clear", "c", () => this.#mark({ verdict: null })],
     ["Document", "Enter", () => showSource(this.members[this.selected])],
@@ -43,10 +44,12 @@ export class MemberList {
     onfocus: () => this.#rows.matches(":focus-visible") && this.selected < 0 && this.select(0),
   });
 
-  /** `note(member)` adds to a row's marks. `kept` fields stay as they were first loaded. */
-  constructor(note = () => null, kept = []) {
-    this.note = note;
-    this.kept = ["count", ...kept];
+  /**
+   * `note(member)` adds to a row's marks. `claim()` gives the `label` and `head_first` that the
+   * examples are shown as having, if not their own. Marking one true confirms them.
+   */
+  constructor({ note, claim } = {}) {
+    Object.assign(this, { note, claim });
     this.element = h("div.member-list", this.#rows, this.#buttons);
   }
 
@@ -74,8 +77,7 @@ export class MemberList {
     const { members } = await this.#reread(old.map((member) => member.candidate_id));
     if (this.members !== old) return;
     members.forEach((fresh, index) => {
-      const kept = Object.fromEntries(this.kept.map((field) => [field, old[index][field]]));
-      const member = { ...fresh, ...kept };
+      const member = { ...fresh, count: old[index].count };
       if (JSON.stringify(member) === JSON.stringify(old[index])) return;
       old[index] = member;
       this.#rows.children[index].replaceWith(this.#row(member, index));
@@ -127,8 +129,8 @@ export class MemberList {
       member.reference && `ref. ${member.reference}`,
     ];
     const row = exampleRow(
-      member,
-      this.note(member),
+      { ...member, ...this.claim?.() },
+      this.note?.(member),
       marks.filter(Boolean).map((mark) => h("span.badge", { title: mark }, mark)),
       member.verdict && h(`span.badge.${member.verdict}`, VERDICTS[member.verdict]),
     );
@@ -144,6 +146,13 @@ export class MemberList {
   #mark(change, member = this.members[this.selected]) {
     decide([`candidates/${member.candidate_id}`, change]);
     this.select(this.selected + 1);
+  }
+
+  /** It stays selected, so that it can be named next. */
+  #invert() {
+    const member = this.members[this.selected];
+    const { head_first: headFirst } = { ...member, ...this.claim?.() };
+    decide([`candidates/${member.candidate_id}`, { head_first: !headFirst }]);
   }
 
   async #askLabel() {

@@ -16,6 +16,8 @@ export function precisionOf(counts, rule) {
   return judged ? counts[rule.negative ? "false" : "true"] / judged : null;
 }
 
+const claimOf = (rule) => (rule.negative ? {} : { label: rule.label, head_first: rule.first !== "tail" });
+
 function whereItIs({ cluster: id, rejected_by: stage, verdict }) {
   const cluster = run.clusters[id];
   if (verdict) return null;
@@ -25,11 +27,12 @@ function whereItIs({ cluster: id, rejected_by: stage, verdict }) {
 }
 
 export class RuleEditor {
-  members = new MemberList(whereItIs, ["head_first"]);
+  members = new MemberList({ note: whereItIs, claim: () => claimOf(this.#previewed) });
   text = h("textarea", { "aria-label": "Rule", spellcheck: "false", rows: 5, oninput: () => this.#edit() });
   #status = h("div.chips", { role: "status" });
   #evidence = h("p.facts");
   #draft;
+  #previewed;
   #show = null;
   #timer;
 
@@ -70,6 +73,7 @@ export class RuleEditor {
     const { text } = draft;
     try {
       const { rule } = draft;
+      this.#previewed = rule;
       const { counts } = await this.members.load((offset) => post("rules/preview", { rule, show, offset }));
       if (text !== draft.text || draft !== this.#draft) return;
       Object.assign(draft, { counts, valid: rule });

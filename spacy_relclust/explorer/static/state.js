@@ -21,6 +21,9 @@ let updating = Promise.resolve();
 /** `listener({ isRegrouped })` is called after every change. */
 export const subscribe = (listener) => listeners.push(listener);
 
+/** Whether the later mention is the head. */
+export const isTailFirst = ({ flip, isReversed = false }) => flip !== isReversed;
+
 /** The share of the clusters' relations that count, given each cluster's own `share`. */
 export function shareOf(clusters, share) {
   const total = (weigh) => clusters.reduce((sum, cluster) => sum + cluster.size * weigh(cluster), 0);
@@ -33,8 +36,10 @@ export function refresh() {
   return updating;
 }
 
-export function follow() {
-  const poll = () => document.hidden || refresh().catch(showError);
+/** Picks up changes made elsewhere. `onProblem` gets each failure's message, or else null. */
+export function follow(onProblem) {
+  const poll = () =>
+    document.hidden || refresh().then(() => onProblem(null), (error) => onProblem(error.message));
   setInterval(poll, POLL_MILLISECONDS);
   document.addEventListener("visibilitychange", poll);
 }
@@ -46,6 +51,7 @@ async function update() {
   if (isRegrouped) {
     const overview = await get("overview");
     if (overview.generation !== progress.generation) return update();
+    for (const id of overview.reversed) overview.clusters[id].isReversed = true;
     setGeneration(overview.generation);
     Object.assign(run, { overview, clusters: overview.clusters, coverage: null });
   }
