@@ -5,13 +5,23 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .evidence import Evidence, Example
+    from .export import export_patterns
     from .index import CandidateIndex
     from .learner import learn_rules
     from .report import report_on
     from .rule import Rule
     from .ruleset import RuleSet
 
-__all__ = ["CandidateIndex", "Evidence", "Example", "Rule", "RuleSet", "learn_rules", "report_on"]
+__all__ = [
+    "CandidateIndex",
+    "Evidence",
+    "Example",
+    "Rule",
+    "RuleSet",
+    "export_patterns",
+    "learn_rules",
+    "report_on",
+]
 # Loaded on first use: the ruler has no need of the learner's scikit-learn.
 _HOMES = {
     "CandidateIndex": "index",
@@ -19,6 +29,7 @@ _HOMES = {
     "Example": "evidence",
     "Rule": "rule",
     "RuleSet": "ruleset",
+    "export_patterns": "export",
     "learn_rules": "learner",
     "report_on": "report",
 }

@@ -11,7 +11,7 @@ _WORDS = ("LOWER", "LEMMA", "ORTH")
 
 
 class Need(NamedTuple):
-    """A rule matches only where this view holds one of the values: as its first token, if `opens`."""
+    """A rule matches only where this view holds one of the values: first, if `opens`."""
 
     view: str
     attribute: str
