@@ -1,5 +1,6 @@
 """Clusters of relations whose contexts share many words (Wang et al. 2011, section 4)."""
 
+import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
@@ -64,7 +65,7 @@ class MarkovClusterer(Clusterer):
         groups = np.array([group_of[key] for key in keys], dtype=np.int64)
         groups[np.bincount(groups)[groups] < self.min_size] = ORPHAN
         self._set_clusters(items, groups, [_shown(self._words(item)) for item in items])
-        self._known = dict(sorted(zip(keys, self.labels_.tolist(), strict=True)))
+        self._known = dict(zip(keys, self.labels_.tolist(), strict=True))
 
     def _group(self, bags: Sequence[Bag], counts: Labels) -> Labels:
         """The group of each distinct bag, numbered below the number of bags."""
@@ -73,8 +74,8 @@ class MarkovClusterer(Clusterer):
             node_of = connected_components(similarity_graph(vectors, 1.0), directed=False)[1]
             vectors = vectors[np.unique(node_of, return_index=True)[1]]
             counts = np.ones(vectors.shape[0], dtype=np.int64)
-        links = similar_pairs(vectors, vectors, self.threshold)
-        return markov_groups(links, counts, self.inflation)[node_of]
+        groups = markov_groups(similarity_graph(vectors, self.threshold), counts, self.inflation)
+        return groups.astype(np.int64)[node_of]
 
     def _predict(self, items: list[Item]) -> Labels:
         """An unseen context takes the label of the most similar fitted one, if they would link."""
@@ -112,10 +113,12 @@ class MarkovClusterer(Clusterer):
 
 
 def _by_kind(keys: Iterable[tuple[Kind, Bag]]) -> dict[Kind, list[Bag]]:
-    """Sorted, so that nothing depends on the order of the input."""
+    """In a random order that does not depend on the order of the input."""
     bags = defaultdict(list)
     for kind, bag in sorted(keys):
         bags[kind].append(bag)
+    for alike in bags.values():
+        random.Random(0).shuffle(alike)
     return bags
 
 
