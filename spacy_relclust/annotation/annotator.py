@@ -1,5 +1,6 @@
 """Runs a spaCy pipeline over records."""
 
+import gc
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -26,7 +27,7 @@ from .settings import Settings
 from .stages import Stage, Stages
 from .text import is_binary, tidied
 
-MAX_DOCUMENT = 20_000_000
+MAX_DOCUMENT = 12_000_000
 TOO_LONG = f"documents over {MAX_DOCUMENT // 10**6} million characters skipped"
 BINARY = "documents of binary data skipped"
 #: The size of a passage, in characters. A text of up to one and a half times this stays whole.
@@ -87,6 +88,7 @@ class Annotator:
     def _isolating_failures(self, records: list[Record]) -> list[Annotated]:
         if self._reloads and len(self.nlp.vocab.strings) > self._string_limit:
             self._load(None)
+            gc.collect()  # the old pipeline is held only by its own cycles
         try:
             # More threads only spin: the matrices are small, and each worker has its own core.
             with self._blas.limit(limits=1, user_api="blas"):

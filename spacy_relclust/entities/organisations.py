@@ -51,6 +51,12 @@ def _by_last_word(board: NameBoard) -> list[Mention]:
 
 
 def _start_of_company(board: NameBoard, last: int, is_legal: bool) -> int:
+    # Newswires bracket a whole name, as in "<Lind and Park Inc>".
+    for start in range(last, last - MAX_WORDS, -1) if board.word(last + 1) == ">" else ():
+        if start in board.other_at or board.word(start).isspace():
+            break
+        if board.word(start - 1) == "<":
+            return start
     start = last
     while last - start < MAX_WORDS:
         word, before = board.word(start), board.word(start - 1)

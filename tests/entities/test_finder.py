@@ -84,6 +84,7 @@ def test_emails():
         ("It bought Tessel & Co Ltd today", "It bought [Tessel & Co Ltd:ORG] today"),
         ("[Lind Corp:PERSON] and Tessel plc", "[Lind Corp:ORG] and [Tessel plc:ORG]"),
         ("[Bank of Norvik:ORG] Corp fell", "[Bank of Norvik Corp:ORG] fell"),
+        ("by <[Lind:PERSON] and Park Inc> now", "by <[Lind and Park Inc:ORG]> now"),
         ("in [Denver:GPE], CO today", None),
         ("[Norvik's:ORG] and [Moody's:ORG]", "[Norvik:ORG]'s and [Moody's:ORG]"),
         ("[Fax:PERSON] the [Board of Directors:ORG]", "Fax the Board of Directors"),
