@@ -86,7 +86,7 @@ class SemanticClusterer(Clusterer):
         votes[chosen] = 2 * groups + turned
         groups, flipped = self._tidied(items, *np.divmod(votes[copies], 2))
 
-        names = name_types(items, signed.signatures_, groups, flipped.tolist())
+        names = name_types(items, signed.signatures_, groups)
         self._set_clusters(items, groups, signed.signatures_, names=names, flipped=flipped)
         self._key_labels = self.labels_[firsts]
         self._point_labels = self._key_labels[chosen]

@@ -1,11 +1,12 @@
 """One pass of a masked language model over a sentence and a prompt for each direction.
 
-The input is `sentence  first [MASK] second.  second [MASK] first.` Both prompts take the same
-positions and cannot attend to each other, so neither direction is favoured, and the sentence is
-paid for once.
+The input is `sentence  first [MASK] second  second [MASK] first  .` Both prompts take the same
+positions and cannot attend to each other, so neither direction is favoured, and the sentence and
+the closing full stop are paid for once.
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import numpy as np
@@ -17,9 +18,11 @@ from ..errors import RelclustError
 from .semantic_passages import Passage
 
 # The most word pieces kept on each side of the pair, of a mention, and at each end of the context.
-_MARGIN, _MENTION, _CONTEXT_END = 24, 16, 24
+_MARGIN, _MENTION, _CONTEXT_END = 20, 12, 20
 _BATCH_SIZE = 16
 _PADDING, _SENTENCE = -1, 0
+#: Those that take our positions and attention mask, and end in a feed-forward block of their own.
+ARCHITECTURES = ("bert", "camembert", "distilbert", "electra", "roberta", "xlm-roberta")
 
 
 class _Input(NamedTuple):
@@ -38,7 +41,11 @@ class Encoder:
         halved = self._device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16")
         self._dtype = torch.bfloat16 if halved else torch.float32
         try:
-            loaded = AutoModelForMaskedLM.from_pretrained(model, dtype=self._dtype)
+            loaded = AutoModelForMaskedLM.from_pretrained(
+                model,
+                dtype=self._dtype,
+                attn_implementation="eager",  # The fastest on inputs this short.
+            )
             self._tokenizer = AutoTokenizer.from_pretrained(model)
         except (OSError, ValueError) as error:
             cause = str(error).strip().partition("\n")[0].rstrip(".")
@@ -46,6 +53,11 @@ class Encoder:
                 f"Cannot load {model!r} ({cause}). Give the Hugging Face name or the folder of a "
                 "masked language model such as BERT."
             ) from error
+        if loaded.config.model_type not in ARCHITECTURES:
+            raise RelclustError(
+                f"{model!r} is a {loaded.config.model_type} model; give one of these kinds: "
+                f"{', '.join(ARCHITECTURES)}."
+            )
         self._model = loaded.base_model.to(self._device).eval()
         # RoBERTa and its relatives count positions from past the padding id.
         self._first_position = getattr(self._model.embeddings, "padding_idx", -1) + 1
@@ -89,10 +101,14 @@ class Encoder:
         positions, parts, masks = list(range(length)), [_SENTENCE] * length, []
         for part, (left, right) in enumerate([(first, second), (second, first)], 1):
             masks.append(range(len(ids) + len(left), len(ids) + len(left) + 1))
-            prompt = [*left, tokenizer.mask_token_id, *right, *self._stop, tokenizer.sep_token_id]
+            prompt = [*left, tokenizer.mask_token_id, *right]
             ids += prompt
             positions += range(length, length + len(prompt))
             parts += [part] * len(prompt)
+        ending = [*self._stop, tokenizer.sep_token_id]
+        ids += ending
+        positions += range(positions[-1] + 1, positions[-1] + 1 + len(ending))
+        parts += [_SENTENCE] * len(ending)
         # The context takes in a piece of each mention, so that it is never empty.
         return _Input(ids, positions, parts, [*masks, one, two, range(one.stop - 1, two.start + 1)])
 
@@ -109,15 +125,33 @@ class Encoder:
         visible = (read != _PADDING) & (
             (reader == read) | (reader == _SENTENCE) | (read == _SENTENCE)
         )
-        layers = self._model(
-            input_ids=padded([given.ids for given in inputs], self._tokenizer.pad_token_id),
-            position_ids=padded([given.positions for given in inputs], 0) + self._first_position,
-            attention_mask=(~visible).to(self._dtype) * torch.finfo(self._dtype).min,
-            output_hidden_states=True,
-        ).hidden_states
         averages = np.zeros((len(inputs), len(inputs[0].spans), width), dtype=np.float32)
         for row, given in zip(averages, inputs, strict=True):
             for weights, span in zip(row, given.spans, strict=True):
                 weights[span.start : span.stop] = 1 / max(len(span), 1)
-        lower, last = (averages @ layer.float().cpu().numpy() for layer in layers[-2:])
-        return np.concatenate([last[:, :4], lower[:, [0, 1, 4]]], axis=1).astype(np.float16)
+        # The masks and mentions from the last layer; the masks and context from the one below.
+        of_last, of_lower = averages[:, :4], averages[:, [0, 1, 4]]
+        with self._finishing_only(torch.tensor(of_last.any(axis=1), device=self._device)):
+            layers = self._model(
+                input_ids=padded([given.ids for given in inputs], self._tokenizer.pad_token_id),
+                position_ids=padded([given.positions for given in inputs], 0)
+                + self._first_position,
+                attention_mask=(~visible).to(self._dtype) * torch.finfo(self._dtype).min,
+                output_hidden_states=True,
+            ).hidden_states
+        lower, last = (layer.float().cpu().numpy() for layer in layers[-2:])
+        return np.concatenate([of_last @ last, of_lower @ lower], axis=1).astype(np.float16)
+
+    @contextmanager
+    def _finishing_only(self, wanted: torch.Tensor) -> Iterator[None]:
+        """Run the last feed-forward block only on the pieces that are read: a tenth less work."""
+        *_, widen, narrow = (m for m in self._model.modules() if isinstance(m, torch.nn.Linear))
+
+        def put_back(_module: object, _inputs: object, rows: torch.Tensor) -> torch.Tensor:
+            return rows.new_zeros((*wanted.shape, rows.shape[-1])).index_put_((wanted,), rows)
+
+        with (
+            widen.register_forward_pre_hook(lambda _, inputs: inputs[0][wanted]),
+            narrow.register_forward_hook(put_back),
+        ):
+            yield

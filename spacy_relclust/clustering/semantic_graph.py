@@ -84,7 +84,7 @@ def _best_partition(points: Points, graph: sparse.csr_array) -> Labels:
     partitions = [_leiden(graph, step) for step in range(_RESOLUTIONS)]
     # The silhouette alone rises again where the graph shatters into near-duplicates.
     scores = [
-        _silhouette(points, groups) * np.sqrt(np.mean(_agreement(graph, groups) >= 0.5))
+        _silhouette(points, groups) * np.mean(_agreement(graph, groups) >= 0.5)
         for groups in partitions
     ]
     smoothed = np.convolve(np.pad(scores, 1, mode="edge"), [1, 2, 1], mode="valid")

@@ -1,8 +1,9 @@
 """A readable name for each relation type, in its members' own words."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from typing import TypeVar
+from collections.abc import Sequence
+from string import punctuation
+from textwrap import shorten
 
 from spacy.lang.en.stop_words import STOP_WORDS
 
@@ -12,14 +13,12 @@ from .summary import ORPHAN, Labels
 _WORDINGS = 2
 #: A word can name a type if this share of the members use it.
 _MIN_SHARE = 0.06
+_MAX_WORDS = 3
+_MAX_EXAMPLE = 50
 
-Value = TypeVar("Value", str, tuple[str, str])
 
-
-def name_types(
-    items: Sequence[Item], signatures: Sequence[str], groups: Labels, flipped: Sequence[bool]
-) -> list[str]:
-    """Such as "found / founder of". A type that no word marks is named with an example."""
+def name_types(items: Sequence[Item], signatures: Sequence[str], groups: Labels) -> list[str]:
+    """Such as "found / founder of". A type that no word marks is named by a typical member."""
     words = {signature: _content_words(signature) for signature in set(signatures)}
     everywhere = Counter(word for signature in signatures for word in words[signature])
     members: defaultdict[int, list[int]] = defaultdict(list)
@@ -27,27 +26,21 @@ def name_types(
         members[group].append(index)
     members.pop(ORPHAN, None)
     names = [""] * (max(members, default=ORPHAN) + 1)
-    examples = list(names)
     for group, indices in members.items():
-        own = [signatures[index] for index in indices]
-        names[group] = " / ".join(_telling_wordings(own, words, everywhere))
-        forward = [index for index in indices if not flipped[index]]
-        usual = _commonest(signatures[index] for index in forward)
-        pair = _commonest(
-            (items[i].first, items[i].second) for i in forward if signatures[i] == usual
-        )
-        examples[group] = f"{names[group] or usual} ({' '.join(' – '.join(pair).split())})"
+        wordings = _telling_wordings([signatures[i] for i in indices], words, everywhere)
+        names[group] = " / ".join(wordings)
     uses = Counter(names)
-    return [
-        name if name and uses[name] == 1 else example
-        for name, example in zip(names, examples, strict=True)
-    ]
+    for group, indices in members.items():
+        if not names[group] or uses[names[group]] > 1:
+            example = _typical([items[i] for i in indices], [signatures[i] for i in indices])
+            names[group] = f"{names[group]}, as in “{example}”".removeprefix(", ")
+    return names
 
 
 def _telling_wordings(
     signatures: list[str], words: dict[str, set[str]], everywhere: Counter[str]
 ) -> list[str]:
-    """The usual signature of each word that is common in these signatures, and rare elsewhere."""
+    """The words that are common in these signatures and rare elsewhere, as they are mostly used."""
     needed = max(2, _MIN_SHARE * len(signatures))
     chosen: list[str] = []
     while len(chosen) < _WORDINGS:
@@ -55,19 +48,32 @@ def _telling_wordings(
         scores = {w: n * (n / everywhere[w]) ** 0.5 for w, n in counts.items() if n >= needed}
         if not scores:
             break
-        best = max(sorted(scores), key=scores.__getitem__)
-        chosen.append(_commonest(signature for signature in signatures if best in words[signature]))
-        signatures = [s for s in signatures if words[s].isdisjoint(words[chosen[-1]])]
+        word = max(sorted(scores), key=scores.__getitem__)
+        uses = Counter(s.strip(punctuation + " ") for s in signatures if word in words[s])
+        usual = min(uses, key=lambda use: (-uses[use], len(use), use))
+        is_idiom = 4 * uses[usual] >= counts[word] and len(usual.split()) <= _MAX_WORDS
+        chosen.append(usual if is_idiom else word)
+        shown = {word} | _content_words(chosen[-1])
+        signatures = [signature for signature in signatures if words[signature].isdisjoint(shown)]
     return chosen
 
 
 def _content_words(signature: str) -> set[str]:
-    """Capitals in a signature are entity labels and marks."""
+    """Capitals in a signature are entity labels and marks, and brackets describe punctuation."""
+    if signature.startswith("(") and signature.endswith(")"):
+        return set()
     words = {word for word in signature.split() if word[0].isalpha() and word == word.lower()}
     return words - STOP_WORDS
 
 
-def _commonest(values: Iterable[Value]) -> Value:
-    """On a tie, the shortest."""
-    counts = Counter(values)
-    return min(counts, key=lambda value: (-counts[value], len("".join(value)), value))
+def _typical(items: list[Item], signatures: list[str]) -> str:
+    """A short member with a common signature and a common mention."""
+    wordings = Counter(signatures)
+    mentions = Counter(mention.lower() for item in items for mention in (item.first, item.second))
+
+    def rank(item: Item, signature: str) -> tuple[float, str]:
+        text = " ".join(f"{item.first}{item.between}{item.second}".split())
+        known = max(mentions[item.first.lower()], mentions[item.second.lower()])
+        return -wordings[signature] * known**0.5 / (len(item.words) + 2), text
+
+    return shorten(min(map(rank, items, signatures))[1], _MAX_EXAMPLE, placeholder=" …")

@@ -17,7 +17,9 @@ Floats = NDArray[np.float32]
 
 #: Of the encoder's vectors, the slots that trade places when the mentions do, and their weight:
 #: the masks, the mentions, the masks one layer down, and the context.
-VIEWS = ((0, 1, 1.0), (2, 3, 0.8), (4, 5, 0.8), (6, 6, 0.8))
+VIEWS = ((0, 1, 1.0), (3, 2, 0.8), (4, 5, 0.8), (6, 6, 0.8))
+#: Where the direction is known, the prompt that follows it and the tail say more than their twins.
+_BACKWARD_WEIGHT = 0.8
 _DIMENSIONS = 256
 #: The most similarities held at once.
 _BLOCK = 4_000_000
@@ -90,10 +92,14 @@ def _halves(vectors: NDArray[np.float16], head_first: NDArray[np.bool_] | None) 
     """Shaped (half, passage, view, dimension)."""
     halves = np.empty((2, len(vectors), len(VIEWS), vectors.shape[2]), dtype=np.float32)
     for view, (one, two, _) in enumerate(VIEWS):
-        np.add(vectors[:, one], vectors[:, two], out=halves[0, :, view], dtype=np.float32)
-        np.subtract(vectors[:, one], vectors[:, two], out=halves[1, :, view], dtype=np.float32)
-    if head_first is not None:
-        halves[1, ~head_first] *= -1
+        forward, backward = vectors[:, one].astype(np.float32), vectors[:, two].astype(np.float32)
+        if head_first is not None:
+            forward[~head_first], backward[~head_first] = (
+                backward[~head_first],
+                forward[~head_first],
+            )
+            backward *= _BACKWARD_WEIGHT
+        halves[0, :, view], halves[1, :, view] = forward + backward, forward - backward
     return halves
 
 
