@@ -1,4 +1,7 @@
-"""Applies `EntitySettings` to a Doc."""
+"""Applies `EntitySettings` to a Doc.
+
+Every spaCy pipeline imports this module, so the slowest of its imports wait until they are used.
+"""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -9,10 +12,8 @@ from spacy.tokens import Doc, Span
 from spacy.util import filter_spans
 
 from ..pairing import GIVEN_ENTITIES
-from .contacts import find_emails, find_phones
 from .layout import wraps
 from .mention import Mention, trimmed
-from .names import repair_names
 from .positions import PositionFinder, beside_title, is_part_of_name
 from .sentences import join_false_sentences
 from .settings import EntitySettings
@@ -72,6 +73,8 @@ class EntityFinder:
         return doc
 
     def _contacts(self, doc: Doc, text: str) -> list[Mention]:
+        from .contacts import find_emails, find_phones
+
         found = []
         if self.settings.email:
             found += [(*offsets, "EMAIL") for offsets in find_emails(text)]
@@ -93,6 +96,8 @@ class EntityFinder:
         names = [piece for name in found for piece in _cut_at_lines(words, name, breaks)]
         names, titles = _share_with_titles(words, _around(words, names, fixed), titles)
         if self._repairs_names:
+            from .names import repair_names
+
             names = repair_names(words, names, fixed + titles)
         return sorted(names + fixed + titles)
 
