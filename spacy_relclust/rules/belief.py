@@ -11,14 +11,18 @@ from .tokens import Flags, Rows
 
 _FOLDS = 5
 _INVERSE_PENALTY = 0.3
-PESSIMISM = 4
-UNDECIDED_WEIGHT = 0.2
-CAP = 1e9
-SMOOTH = 0.0
+#: People name what interests them and pass over the rest, so imagine this many more rejections.
+_UNSPOKEN_REJECTIONS = 4
+#: The say of an undecided candidate in the model, beside a decided one.
+_UNDECIDED_WEIGHT = 0.2
 
 
 def believe(evidence: Evidence, rows: Rows, fact: Fact, table: ClueTable) -> Amounts:
-    """For rows of one pair of types: 1 or 0 where that is known, and else a probability."""
+    """For rows of one pair of types: 1 or 0 where that is known, and else a probability.
+
+    An undecided candidate starts from the share of decided clusters that got the fact, times the
+    tagger's score, and moves towards the decided candidates that it resembles.
+    """
     facts = [evidence.facts[row] for row in rows.tolist()]
     truth = np.array([fact in (known or ()) for known in facts], dtype=np.float32)
     decided = np.array([known is not None for known in facts])
@@ -27,9 +31,9 @@ def believe(evidence: Evidence, rows: Rows, fact: Fact, table: ClueTable) -> Amo
     clusters = evidence.clusters[rows]
     named = len(set(clusters[truth > 0].tolist()))
     others = len(set(clusters[decided & (truth == 0)].tolist()))
-    prior = named / (named + others + PESSIMISM)
+    prior = named / (named + others + _UNSPOKEN_REJECTIONS)
     target = np.where(decided, truth, prior * evidence.scores[rows])
-    weights = np.where(decided, 1, UNDECIDED_WEIGHT)
+    weights = np.where(decided, 1, _UNDECIDED_WEIGHT)
     everywhere = np.ones(len(rows), dtype=bool)
     return np.where(decided, truth, _predict(table, target, weights, everywhere)).astype(np.float32)
 

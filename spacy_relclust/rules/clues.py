@@ -90,7 +90,7 @@ def find_clues(
 def _preference(clue: Clue) -> tuple[int, bool, int, str]:
     """Of clues that hold in the same rows, the first by this order is kept."""
     by_key = ("within", "between", "contains", "path", "before", "after").index(clue.key)
-    return clue.literals, "POS" in clue.attributes, by_key, json.dumps(clue.value)
+    return clue.literals, "POS" in clue.attributes, by_key, json.dumps(clue.value).zfill(2)
 
 
 def _suggest(

@@ -14,6 +14,8 @@ class Cues(NamedTuple):
     plans: frozenset[str]
     #: These outweigh a plan: "completed its planned purchase".
     completions: frozenset[str]
+    #: These say nothing themselves, but pass a cue on: "denied reports that".
+    carriers: frozenset[str]
 
     @classmethod
     def of(cls, **words: str) -> "Cues":
@@ -21,13 +23,13 @@ class Cues(NamedTuple):
 
     def governs(self, lemma: str) -> bool:
         """Whether the word changes the status of what it takes as a complement."""
-        return lemma in self.denials or lemma in self.doubts or lemma in self.plans
+        return any(lemma in cues for cues in (self.denials, self.doubts, self.plans, self.carriers))
 
 
 CUES = {
     "en": Cues.of(
         negations="not n't n’t never no neither nor",
-        after_empty_negation="only just until doubt . 1",
+        after_empty_negation="only just until doubt .",
         denials="""deny refuse fail decline reject abandon cancel withdraw terminate scrap
             unable untrue false falsely""",
         doubts="""may might could should if whether unless perhaps maybe possibly possible
@@ -36,6 +38,7 @@ CUES = {
         plans="""will 'll ’ll would shall agree agreement plan intend intent intention propose
             proposal offer bid seek aim expect hope want try attempt pledge promise pending""",
         completions="complete finalize finalise consummate",
+        carriers="true report claim allegation suggestion",
     ),
     "de": Cues.of(
         negations="nicht nie niemals kein keine keinen weder",
@@ -44,5 +47,6 @@ CUES = {
         doubts="könnte könnten dürfte vielleicht möglicherweise angeblich falls ob ?",
         plans="wollen planen beabsichtigen vereinbaren",
         completions="abschließen",
+        carriers="wahr",
     ),
 }

@@ -1,4 +1,4 @@
-"""Defaults for learning and packaging, kept apart so that `relclust --help` need not import spaCy."""
+"""Defaults for learning and packaging. Apart, so `relclust --help` need not import spaCy."""
 
 #: A match that is right about this often is worth having, by F0.5.
 PRECISION = 0.65

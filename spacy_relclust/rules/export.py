@@ -65,10 +65,11 @@ def _sequence(data: Json, first: Json, second: Json) -> tuple[list[Json], tuple[
     for exception in data.get("unless", []):
         between = _excluding(between, exception)
     before, after = (list(map(_token, data.get(key, []))) for key in ("before", "after"))
-    for tokens in (between, after):
+    for tokens, mention in ((between, first), (after, second)):
         # Or the last words of the mention could pass for the first words after it.
-        if tokens and "OP" not in tokens[0]:
-            tokens[0] = {**tokens[0], "ENT_IOB": {"IN": ["B", "O", ""]}}
+        if tokens and tokens[0].keys().isdisjoint(("OP", "ENT_TYPE")):
+            types = mention["ENT_TYPE"].get("IN")
+            tokens[0] = {**tokens[0], "ENT_TYPE": {"NOT_IN": types} if types else ""}
     rest = {"ENT_IOB": "I", "OP": "*"}
     opening = [*before, {**first, "ENT_IOB": "B"}, rest, *between]
     closing = [{**second, "ENT_IOB": "B"}, *([rest, *after] if after else [])]

@@ -213,5 +213,7 @@ def _bits(flags: Flags) -> int:
 def _compact(stretches: NDArray[np.intp], size: int) -> tuple[Rows, NDArray[np.intp]]:
     """The positions that some stretch covers, and the stretches renumbered among those."""
     opened, closed = (np.bincount(edges, minlength=size + 1) for edges in stretches.T)
-    kept = (opened - closed).cumsum().nonzero()[0]
+    is_kept = (opened - closed).cumsum()[:size] > 0
+    is_kept[:1] = True  # an empty slot is read as position -1, which must exist
+    kept = is_kept.nonzero()[0]
     return kept, np.searchsorted(kept, stretches)

@@ -21,6 +21,8 @@ _TRUST_HELD_OUT, _TRUST_SEEN = 0.5, 0.25
 _COST_SHARE = 0.7
 #: No estimate is steady enough to ask more than this of the few rows that one rule adds.
 _HIGHEST_BAR = 0.9
+#: The second opinion hedges even on clear cases, so it is held to no more than this.
+_CONFIDENT = 0.7
 
 
 class Choice(NamedTuple):
@@ -56,8 +58,9 @@ def choose(
     trust = np.where([held_out[c] for c in pool], _TRUST_HELD_OUT, _TRUST_SEEN)
     opinion = second_opinion(table, truth, weights, codes)
     bar = min(precision, _HIGHEST_BAR)
-    worth = truth + scale * (1 - trust) * (opinion - truth)
-    pay = (matches * votes * (worth - bar) / (1 - bar)).astype(np.float32)
+    by_label, by_opinion = truth - bar, opinion - min(precision, _CONFIDENT)
+    margin = by_label + scale * (1 - trust) * (by_opinion - by_label)
+    pay = (matches * votes * margin / (1 - bar)).astype(np.float32)
     costs = scale * _COST_SHARE * np.array([table.costs[c.clues].sum() for c in pool])
     return [
         choice

@@ -1,6 +1,6 @@
 """Whether a text asserts a relation, plans it, leaves it open or negates it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from spacy.tokens import Token
 
@@ -12,7 +12,8 @@ from .syntax import SUBJECTS, Syntax
 
 ASSERTED, PLANNED, POSSIBLE, NEGATED = "asserted", "planned", "possible", "negated"
 
-_COMPLEMENTS = frozenset({"xcomp", "ccomp", "pcomp", "acl", "prep", "dobj", "acomp", "oc"})
+_COMPLEMENTS = frozenset({"xcomp", "ccomp", "pcomp", "acl", "relcl", "prep", "dobj", "acomp", "oc"})
+_MODIFIERS = frozenset({"aux", "neg", "ng", "advmod", "mark", "det", "amod"})
 _VERBS = frozenset({"VERB", "AUX"})
 #: Without a parse, cues count within this many words of the second mention.
 _REACH = 8
@@ -39,25 +40,32 @@ def _governing_words(on_path: Sequence[Token], cues: Cues) -> list[Token]:
     inner = list(on_path[1:-1])
     heads = list(inner)
     for word in inner:
-        # Climb from "bought" to "denied" in "She denied that A bought B".
-        while word.dep_ in _COMPLEMENTS and (word.pos_ in _VERBS or word not in inner):
-            word = word.head
-            if word.pos_ != "ADP" and not cues.governs(_lemma(word)):
-                break
-            heads.append(word)
+        if word.pos_ in _VERBS:
+            heads += _governors(word, cues)
     words = list(heads)
     for head in heads:
         for child in head.children:
-            if child.dep_ in ("aux", "neg", "ng", "advmod", "mark", "det", "amod", "prt"):
-                words.append(child)
-            elif child.dep_ in SUBJECTS or child.dep_ == "dobj":
+            if child.dep_ in _MODIFIERS:
+                words += [child, *(word for word in child.children if word.dep_ == "neg")]
+            elif child.dep_ in SUBJECTS:
                 words += [word for word in child.lefts if word.dep_ == "preconj"]
             elif child.text == "?":
                 words.append(child)
     return words
 
 
+def _governors(word: Token, cues: Cues) -> Iterator[Token]:
+    """From "bought", the words "reports" and "denied" in "She denied reports that A bought B"."""
+    while word.dep_ in _COMPLEMENTS:
+        word = word.head
+        said = [word, *(child for child in word.rights if child.dep_ == "acomp")]  # "is untrue"
+        if word.pos_ != "ADP" and not any(cues.governs(_lemma(each)) for each in said):
+            return
+        yield from said
+
+
 def _read(words: Sequence[Token], cues: Cues) -> str:
+    words = [word for word in words if not _is_name(word)]
     lemmas = {_lemma(word) for word in words} | {word.lower_ for word in words}
     negations = sum(
         (word.lower_ in cues.negations and not _is_idiom(word, cues))
@@ -66,11 +74,14 @@ def _read(words: Sequence[Token], cues: Cues) -> str:
     )
     if negations == 1 or (negations and lemmas.isdisjoint(cues.denials)):
         return NEGATED
-    # A month or a name is no modal.
-    doubts = cues.doubts - {word.lower_ for word in words if word.is_title and word.pos_ == "PROPN"}
-    if negations or lemmas & doubts:  # "did not deny buying"
+    if negations or lemmas & cues.doubts:  # "did not deny buying"
         return POSSIBLE
     return PLANNED if lemmas & cues.plans and lemmas.isdisjoint(cues.completions) else ASSERTED
+
+
+def _is_name(word: Token) -> bool:
+    """May and Will are no modals."""
+    return word.pos_ == "PROPN" if word.pos_ else word.is_title
 
 
 def _is_idiom(word: Token, cues: Cues) -> bool:

@@ -50,7 +50,7 @@ def _with_limit(
     table: ClueTable, conjunction: Conjunction, hits: Amounts, misses: Amounts
 ) -> Conjunction:
     """Add the limit on distance or on other mentions that best tells true rows from false."""
-    if misses.sum() < 1 or _is_exact(table, conjunction):
+    if _is_exact(table, conjunction):
         return conjunction
     own = table.rows_of(conjunction).nonzero()[0]
     plain = set(table.is_plain.nonzero()[0].tolist())
@@ -58,11 +58,19 @@ def _with_limit(
     (own_kept,) = table.totals(own, hits)
     (false_kept,) = table.totals(limited.nonzero()[0], misses)
     (true_kept,) = table.totals(np.arange(len(hits)), hits)
-    merit = (misses[limited].sum() - false_kept) / misses.sum() - (1 - true_kept / hits.sum())
+    merit = (misses[limited].sum() - false_kept) / max(1, misses.sum()) - (
+        1 - true_kept / hits.sum()
+    )
     usable = table.options(conjunction) & np.tile(table.is_plain & ~table.is_outside, 2)
-    merit[~usable | (own_kept < (1 - _SLACK) * hits[own].sum())] = 0
-    option = int(merit.argmax())
-    return table.extend(conjunction, option) if merit[option] >= _WORTHWHILE else conjunction
+    usable &= own_kept >= (1 - _SLACK) * hits[own].sum()
+    option = int(np.where(usable, merit, 0).argmax())
+    if usable[option] and merit[option] >= _WORTHWHILE:
+        return table.extend(conjunction, option)
+    if {table.clues[i].key for i in conjunction.needs} - {"before", "after"} == {"contains"}:
+        # A word anywhere between the mentions says too little without a distance.
+        distances = [i for i, clue in enumerate(table.clues) if clue.key == "within" and usable[i]]
+        return table.extend(conjunction, distances[0]) if distances else conjunction
+    return conjunction
 
 
 def _is_exact(table: ClueTable, conjunction: Conjunction) -> bool:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..annotation.annotator import Annotator
 from ..annotation.gold import gold_pairs
+from ..annotation.passage import Annotated
 from ..annotation.settings import Settings
 from ..record import Record
 from ..rules import Evidence, Example, Rule, RuleSet, learn_rules
@@ -50,24 +51,27 @@ def learn_from_records(
 ) -> Learned:
     """Rules for the records' labels. What could not be used is counted in `problems`."""
     annotator = Annotator(replace(settings or Settings(), labelled=True, filter=False))
-    counts = Counter[str]() if problems is None else problems
-
-    def examples() -> Iterator[Example]:
-        for annotated in annotator(records):
-            counts.update(annotated.problems)
-            for pair in gold_pairs(annotated):
-                if pair.candidates:
-                    yield Example(pair.candidates[0], pair.facts)
-                elif pair.facts:
-                    counts["labelled relations whose mentions do not pair; try --window"] += 1
-
     return learn_rules(
-        Evidence.of(examples()),
+        Evidence.of(labelled_examples(annotator(records), problems)),
         precision=precision,
         max_rules=max_rules,
         keep=keep,
         settings=settings_json(asdict(annotator.pairing), annotator.entity_settings.to_json()),
     )
+
+
+def labelled_examples(
+    annotated: Iterable[Annotated], problems: Counter[str] | None = None
+) -> Iterator[Example]:
+    """Each candidate whose truth its record states."""
+    problems = Counter() if problems is None else problems
+    for item in annotated:
+        problems.update(item.problems)
+        for pair in gold_pairs(item):
+            if pair.candidates:
+                yield Example(pair.candidates[0], pair.facts)
+            elif pair.facts:
+                problems["labelled relations whose mentions do not pair; try --window"] += 1
 
 
 def run_settings(run: Run) -> Json:
