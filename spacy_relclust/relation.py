@@ -133,7 +133,7 @@ def set_candidates(
             checksums[key] = crc32(span.text.encode())
         return checksums[key]
 
-    rows: dict[Any, list[tuple[Any, ...]]] = {}
+    rows: dict[Any, list[Any]] = {}
     for relation in candidates:
         head, tail = relation.head, relation.tail
         anchor = head.start_char
@@ -147,9 +147,9 @@ def set_candidates(
         )
     for key in _keys(doc, ROWS) + _keys(doc, PAIRED):
         del doc.user_data[key]
-    doc.user_data.update(rows)
     # Anchored like the rows, because `Doc.from_docs` drops Doc-level values with a warning.
-    doc.user_data["._.", PAIRED, 0, 0] = tuple(note)
+    rows["._.", PAIRED, 0, 0] = list(note)
+    doc.user_data.update(rows)
 
 
 def get_candidates(doc: Doc) -> list[Relation]:

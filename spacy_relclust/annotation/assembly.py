@@ -4,12 +4,14 @@ from copy import copy
 from dataclasses import asdict, replace
 from typing import Any, NamedTuple
 
+import spacy
 from spacy.language import Language
 
 from ..entities import EntitySettings
 from ..entities.settings import BUILT_IN_LABELS, read_patterns, read_terms
+from ..errors import RelclustError
 from ..pairing import Pairing
-from .models import load_model
+from .models import model_folder
 from .presets import preset_named
 from .settings import Settings
 
@@ -77,6 +79,17 @@ def assemble(settings: Settings, nlp: Language | None = None) -> Assembly:
     nlp.add_pipe(ENTITIES, before=before).settings = entity_settings  # type: ignore[attr-defined]
     nlp.add_pipe(CANDIDATES, before=before, config={**asdict(pairing), "pairs": [*pairing.pairs]})
     return Assembly(nlp, pairing, entity_settings, notes)
+
+
+def load_model(model: str) -> Language:
+    model_folder(model)
+    try:
+        return spacy.load(model)
+    except RelclustError:
+        raise
+    except (OSError, ValueError, ImportError, AttributeError) as error:
+        reason = (str(error).strip().splitlines() or [type(error).__name__])[0]
+        raise RelclustError(f"The spaCy pipeline {model} does not load: {reason}") from None
 
 
 def _carried_by(held: dict[str, Any]) -> tuple[Pairing, EntitySettings]:

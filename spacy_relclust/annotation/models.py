@@ -1,11 +1,9 @@
-"""Finds and loads the spaCy pipeline that the user names."""
+"""Finds the spaCy pipeline that the user names, without the cost of importing spaCy."""
 
 import re
+from importlib.metadata import distributions
 from importlib.util import find_spec
 from pathlib import Path
-
-import spacy
-from spacy.language import Language
 
 from ..errors import RelclustError
 
@@ -16,7 +14,7 @@ def model_folder(model: str) -> Path | None:
     """Where the pipeline's files lie, by `spacy.load`'s order of search. None for "blank:xx"."""
     if model.startswith("blank:"):
         return None
-    if model.isidentifier() and spacy.util.is_package(model):
+    if model.isidentifier() and any(distributions(name=model)):
         spec = find_spec(model)
         if spec and spec.origin:
             return Path(spec.origin).parent
@@ -30,14 +28,3 @@ def model_folder(model: str) -> Path | None:
         f"{model!r} is neither an installed spaCy pipeline nor a folder that holds one. Check "
         f"the name, or install it: python -m spacy download {model}"
     )
-
-
-def load_model(model: str) -> Language:
-    model_folder(model)
-    try:
-        return spacy.load(model)
-    except RelclustError:
-        raise
-    except (OSError, ValueError, ImportError, AttributeError) as error:
-        reason = (str(error).strip().splitlines() or [type(error).__name__])[0]
-        raise RelclustError(f"The spaCy pipeline {model} does not load: {reason}") from None
