@@ -84,7 +84,8 @@ def test_from_a_run_to_a_wheel_that_agrees_with_extract(records, model, tmp_path
         assert b"Requires-Dist: spacy-relclust" in wheel.read(
             "en_founders-0.1.0.dist-info/METADATA"
         )
-    script = f"import spacy; print([(r.head, r.tail) for r in spacy.load('en_founders')({text!r})._.rels])"
+    script = f"import spacy; doc = spacy.load('en_founders')({text!r})"
+    script += "; print([(r.head, r.tail) for r in doc._.rels])"
     fresh = subprocess.check_output(
         [sys.executable, "-c", script], cwd=tmp_path / "site", text=True
     )
