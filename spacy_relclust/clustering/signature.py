@@ -10,7 +10,7 @@ import numpy as np
 from ..errors import RelclustError
 from .base import Clusterer, State, collector_paused
 from .items import Item
-from .signature_corpus import Corpus, Given
+from .signature_corpus import MAX_WORDS, Corpus, Given
 from .signature_grouping import Grouping, Merging
 from .signature_mining import NONE, Contexts, Ints, signature_words
 from .signature_settings import PRESETS, SignatureSettings, check_options, default_settings
@@ -118,6 +118,7 @@ class SignatureClusterer(Clusterer):
             settings.merge_threshold,
             settings.merge_below or settings.min_size,
             settings.merge_into,
+            settings.merge_up_to or MAX_WORDS,
             np.ones(len(corpus.vocabulary)) if self.preset else corpus.rarity,
         )
         signatures = corpus.signatures(rows, settings, ordered=not self.preset)

@@ -70,6 +70,7 @@ class Corpus:
         seen, ids = numbered(chain.from_iterable(texts))
         lengths = np.fromiter(map(len, texts), np.int64, len(texts))
         counts = np.bincount(ids, np.repeat(weights.astype(float), lengths)).tolist()
+        # Fallbacks are not counted, and must not lose their words for that.
         marks = {GAP} if (own != fallback).any() else set()
         # Of two words that always occur together, the earlier is dropped: here the shorter.
         frequent = sorted(

@@ -33,6 +33,8 @@ class Merging(NamedTuple):
     below: int
     #: Only signatures with at least this many items receive others.
     into: int
+    #: Only signatures with at most this many words move.
+    longest: int
     word_weights: Floats
 
 
@@ -86,7 +88,9 @@ class Grouping:
         hosts = self._host_words.as_sets(len(weights))
         host_weights, hosts_with = hosts @ weights, _rarest(hosts, weights, threshold).T.tocsr()
         best = np.full(len(rows), len(self._hosts))
-        for part in batches(len(rows)):
+        short = np.flatnonzero(signatures.words.lengths[rows] <= self._merging.longest)
+        for batch in batches(len(short)):
+            part = short[batch]
             guests = signatures.words.take(rows[part]).as_sets(len(weights))
             i, j = (_rarest(guests, weights, threshold) @ hosts_with).nonzero()
             ours, theirs = (guests @ weights)[i], host_weights[j]
@@ -95,7 +99,7 @@ class Grouping:
             i, j, total = i[possible], j[possible], ours[possible] + theirs[possible]
             shared = guests[i].multiply(hosts[j]) @ weights
             similar = shared >= threshold * (total - shared)
-            np.minimum.at(best[part], i[similar], j[similar])
+            np.minimum.at(best, part[i[similar]], j[similar])
         return np.append(self._hosts, NONE)[best]
 
 

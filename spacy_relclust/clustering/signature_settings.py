@@ -24,6 +24,8 @@ class SignatureSettings:
     merge_below: int | None = None
     #: Only clusters of at least this size, which is t_l + 1, receive others.
     merge_into: int = 1
+    #: A signature with more words than this is no pattern, and is not merged. None means any.
+    merge_up_to: int | None = None
     #: Drop rules are estimated on an even sample of at most this many items. None means all.
     rule_sample: int | None = None
 
@@ -49,6 +51,7 @@ def default_settings(item_count: int, *, worded: bool) -> SignatureSettings:
         drop_threshold=0.9,
         min_size=min(5, max(2, round(item_count ** (1 / 3) / 2))),
         merge_threshold=0.7,
+        merge_up_to=10,
         rule_sample=None if worded else 50_000,
     )
 
