@@ -76,7 +76,8 @@ def measure(folder: Path) -> Iterator[tuple[str, object, list[float]]]:
             press = page.keyboard.press
             opening = [_until(page, partial(press, "j"), SETTLED) for _ in range(10)]
             yield "open one of the largest clusters", 200, opening
-            yield "reject one of them", 200, [_decide(page, "r", "k") for _ in range(5)]
+            yield "reject one of them", 200, list(_rejections(page))
+            _until(page, lambda: None, SETTLED)
             press("ArrowRight")
             yield "mark an example", 200, [_decide(page, "t") for _ in range(5)]
 
@@ -90,13 +91,19 @@ def measure(folder: Path) -> Iterator[tuple[str, object, list[float]]]:
             yield "change a threshold", 2000, list(_threshold_changes(page))
 
 
-def _decide(page: Page, key: str, *then: str) -> float:
+def _rejections(page: Page) -> Iterator[float]:
+    for cluster in range(5):
+        page.evaluate(f"location.hash = 'clusters?id={cluster}'")
+        page.wait_for_selector(f"#cluster-{cluster}[aria-selected=true]")
+        page.wait_for_selector(".examples[aria-busy=false]")
+        yield _decide(page, "r")
+
+
+def _decide(page: Page, key: str) -> float:
     """Until it is confirmed as saved, and the page has drawn all that follows from it."""
     page.evaluate("window.drawn = document.querySelector('.meters').firstChild")
     seconds = _until(page, partial(page.keyboard.press, key), "!window.drawn.isConnected")
     assert page.inner_text(".toast").startswith("Saved")
-    for further in then:
-        _until(page, partial(page.keyboard.press, further), SETTLED)
     return seconds
 
 

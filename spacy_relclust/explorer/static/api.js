@@ -29,9 +29,11 @@ export function latestOnly(request) {
   let calls = 0;
   return (...given) => {
     const call = ++calls;
-    return new Promise((resolve, reject) => request(...given).then(
-      (result) => call === calls && resolve(result),
-      (error) => call === calls && reject(error),
-    ));
+    return new Promise((resolve, reject) =>
+      request(...given).then(
+        (result) => call === calls && resolve(result),
+        (error) => call === calls && reject(error),
+      ),
+    );
   };
 }

@@ -24,7 +24,8 @@ const takeBack = () => pages[currentName()].undo?.() || undo();
 const [title, meters, body] = [h("span"), h("div.meters.aside"), h("div.page")];
 const problem = h("p.problem", { role: "alert" });
 const tabs = Object.keys(pages).map((name, index) =>
-  keyButton(name[0].toUpperCase() + name.slice(1), `${index + 1}`, () => visit(name), { name }));
+  keyButton(name[0].toUpperCase() + name.slice(1), `${index + 1}`, () => visit(name), { name }),
+);
 
 function showRoute() {
   const name = currentName();
@@ -42,12 +43,17 @@ subscribe((change) => {
   fill(title, run.overview.title);
   document.title = `${run.overview.title} · relclust`;
   const decided = shareOf(run.clusters, ({ state }) => state === "named" || state === "rejected");
-  const covered = shareOf(run.clusters.filter(({ state }) => state !== "rejected"), (c) => c.coverage);
+  const covered = shareOf(
+    run.clusters.filter(({ state }) => state !== "rejected"),
+    (c) => c.coverage,
+  );
   fill(
     meters,
     meter("Decided", "Of the relations in clusters", decided),
     run.isCovering && h("span", "Matching the rules…"),
-    !run.isCovering && run.coverage && meter("Rules cover", "Of the clusters that are not rejected", covered),
+    !run.isCovering &&
+      run.coverage &&
+      meter("Rules cover", "Of the clusters that are not rejected", covered),
   );
   for (const page of Object.values(pages)) page.update(change);
   if (!change.isRegrouped) return;
@@ -76,11 +82,16 @@ addEventListener("unhandledrejection", (event) => {
 });
 follow((message) => problem.textContent !== message && fill(problem, message));
 onRoute(() => hasStarted && showRoute());
-listen(() => hasStarted && {
-  ...Object.fromEntries(Object.keys(pages).map((name, index) => [index + 1, () => visit(name)])),
-  ...pages[currentName()].keys,
-  u: takeBack,
-  "Ctrl+z": takeBack,
-  "?": showHelp,
-});
+listen(
+  () =>
+    hasStarted && {
+      ...Object.fromEntries(
+        Object.keys(pages).map((name, index) => [index + 1, () => visit(name)]),
+      ),
+      ...pages[currentName()].keys,
+      u: takeBack,
+      "Ctrl+z": takeBack,
+      "?": showHelp,
+    },
+);
 refresh().then(() => post("warm-up"));

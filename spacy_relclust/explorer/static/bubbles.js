@@ -27,7 +27,8 @@ export class Bubbles {
     fill(
       this.#legend,
       colouring.legend.map(([name, colour]) =>
-        h("span", h("i.swatch", { style: { background: colour } }), name)),
+        h("span", h("i.swatch", { style: { background: colour } }), name),
+      ),
       clusters.some(isFaded) && h("span", h("i.swatch.faded"), "faded: covered by rules"),
       clusters.length > MAX_BUBBLES &&
         h("span.aside", `The ${MAX_BUBBLES} largest of ${number(clusters.length)}`),
@@ -38,20 +39,31 @@ export class Bubbles {
   #draw() {
     const { clientWidth: width, clientHeight: height } = this.#field;
     if (!width || !height) return;
-    const circles = pack(this.#clusters.map((c) => Math.sqrt(c.size)), width / height);
+    const circles = pack(
+      this.#clusters.map((c) => Math.sqrt(c.size)),
+      width / height,
+    );
     const extent = (axis) => [
       Math.min(...circles.map((c) => c[axis] - c.r)),
       Math.max(...circles.map((c) => c[axis] + c.r)),
     ];
     const [[left, right], [top, bottom]] = [extent("x"), extent("y")];
     const zoom = Math.min(
-      width / (right - left), height / (bottom - top), LARGEST_RADIUS / circles[0]?.r);
-    fill(this.#field, circles.map(({ x, y, r }, index) => this.#bubble(
-      this.#clusters[index],
-      width / 2 + zoom * (x - (left + right) / 2),
-      height / 2 + zoom * (y - (top + bottom) / 2),
-      Math.max(1.5, zoom * r - 1.5),
-    )));
+      width / (right - left),
+      height / (bottom - top),
+      LARGEST_RADIUS / circles[0]?.r,
+    );
+    fill(
+      this.#field,
+      circles.map(({ x, y, r }, index) =>
+        this.#bubble(
+          this.#clusters[index],
+          width / 2 + zoom * (x - (left + right) / 2),
+          height / 2 + zoom * (y - (top + bottom) / 2),
+          Math.max(1.5, zoom * r - 1.5),
+        ),
+      ),
+    );
   }
 
   #bubble(cluster, x, y, r) {

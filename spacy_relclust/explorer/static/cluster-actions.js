@@ -18,17 +18,26 @@ function flipFor(cluster, name) {
   return uses(!cluster.flip) && !uses(cluster.flip) ? !cluster.flip : cluster.flip;
 }
 
-const naming = (cluster, name) => [`clusters/${cluster.id}`, { name, flip: flipFor(cluster, name) }];
+const naming = (cluster, name) => [
+  `clusters/${cluster.id}`,
+  { name, flip: flipFor(cluster, name) },
+];
 
 async function askName(question, cluster, example) {
   function preview(name) {
     if (!example) return null;
     const isAhead = example.head_first !== (flipFor(cluster, name) !== cluster.flip);
-    const [head, tail] = isAhead ? [example.first, example.second] : [example.second, example.first];
+    const [head, tail] = isAhead
+      ? [example.first, example.second]
+      : [example.second, example.first];
     return [`${name}( `, mention(head, true), ", ", mention(tail, false), " )"];
   }
   const options = run.progress.labels.map((text) => ({ text }));
-  ({ text: lastName } = await ask(question, { value: cluster.label ?? lastName, options, preview }));
+  ({ text: lastName } = await ask(question, {
+    value: cluster.label ?? lastName,
+    options,
+    preview,
+  }));
   return lastName;
 }
 
@@ -39,10 +48,11 @@ export async function name(cluster, example) {
 
 /** Clusters are merged by sharing a name, which outlasts any change of thresholds. */
 export async function merge(cluster, example) {
-  const isAlike = (other) => typePair(other.types) === typePair(cluster.types);
+  const isAlike = (other) =>
+    typePair(other.types.toSorted()) === typePair(cluster.types.toSorted());
   const options = run.clusters
     .filter((other) => other !== cluster && other.state !== "rejected")
-    .sort((a, b) => !!b.label - !!a.label || isAlike(b) - isAlike(a))
+    .sort((a, b) => isAlike(b) - isAlike(a) || !!b.label - !!a.label)
     .map((other) => ({
       other,
       text: signatureText(other.name),
@@ -54,6 +64,10 @@ export async function merge(cluster, example) {
   const shared = cluster.label ?? (await askName("Name the merged cluster", cluster, example));
   const [path, change] = naming(cluster, shared);
   const ends = typePair(directed({ ...cluster, flip: change.flip }));
-  const isReversed = typePair(directed(other)) !== ends && typePair(directed(other).toReversed()) === ends;
-  decide([path, change], [`clusters/${other.id}`, { name: shared, flip: other.flip !== isReversed }]);
+  const isReversed =
+    typePair(directed(other)) !== ends && typePair(directed(other).toReversed()) === ends;
+  decide(
+    [path, change],
+    [`clusters/${other.id}`, { name: shared, flip: other.flip !== isReversed }],
+  );
 }

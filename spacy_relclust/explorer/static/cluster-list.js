@@ -15,7 +15,9 @@ const COLUMNS = {
 };
 
 export function decisionBadge({ state, label, flip, note }) {
-  const text = [label ?? (state !== "undecided" && state), flip && "⇄", note && "⚠"].filter(Boolean);
+  const text = [label ?? (state !== "undecided" && state), flip && "⇄", note && "⚠"].filter(
+    Boolean,
+  );
   const title = [label, flip && "flipped", note].filter(Boolean).join("\n");
   return text.length > 0 && h(`span.badge.${state}`, { title }, text.join(" "));
 }
@@ -47,12 +49,21 @@ export class ClusterList {
     const { column, direction } = this.#sort;
     this.#sorted = clusters.toSorted((a, b) => direction * COLUMNS[column].order(a, b));
     const hadFocus = this.#head.contains(document.activeElement);
-    fill(this.#head, ["name", "state", ...this.#shares, "size"].map((key) => h(
-      `button.${key}`,
-      { onclick: () => this.#sortBy(key), "aria-pressed": key === column, title: COLUMNS[key].hint },
-      COLUMNS[key].title,
-      key === column && (direction > 0 ? " ↓" : " ↑"),
-    )));
+    fill(
+      this.#head,
+      ["name", "state", ...this.#shares, "size"].map((key) =>
+        h(
+          `button.${key}`,
+          {
+            onclick: () => this.#sortBy(key),
+            "aria-pressed": key === column,
+            title: COLUMNS[key].hint,
+          },
+          COLUMNS[key].title,
+          key === column && (direction > 0 ? " ↓" : " ↑"),
+        ),
+      ),
+    );
     if (hadFocus) this.#head.querySelector(`.${column}`).focus();
     this.#rows.style.height = `${ROW_HEIGHT * clusters.length}px`;
     this.#draw();

@@ -36,7 +36,14 @@ export class ClusterPanel {
     this.keys.h = () => this.#findThemes();
     this.element = h(
       "div.panel",
-      h("header", this.#title, h("div.actions.aside", actions.map((action) => keyButton(...action)))),
+      h(
+        "header",
+        this.#title,
+        h(
+          "div.actions.aside",
+          actions.map((action) => keyButton(...action)),
+        ),
+      ),
       this.#facts,
       this.#facets,
       this.members.element,
@@ -66,8 +73,12 @@ export class ClusterPanel {
     fill(this.#title, h("h2", signatureText(signature)), decisionBadge(this.cluster));
     fill(
       this.#facts,
-      h("span", mention(`${types[0]} · ${flip ? "tail" : "head"}`, !flip), flip ? " ← " : " → ",
-        mention(`${types[1]} · ${flip ? "head" : "tail"}`, flip)),
+      h(
+        "span",
+        mention(`${types[0]} · ${flip ? "tail" : "head"}`, !flip),
+        flip ? " ← " : " → ",
+        mention(`${types[1]} · ${flip ? "head" : "tail"}`, flip),
+      ),
       facts.filter(Boolean).join(" · "),
       note && h("span.warning", `⚠ ${note[0].toUpperCase()}${note.slice(1)}`),
     );
@@ -94,7 +105,12 @@ export class ClusterPanel {
     const chip = (text, size, key, value) => {
       const isOn = this.#filter[key] === value;
       const onclick = () => this.#load(isOn ? {} : { [key]: value });
-      return h("button.chip", { "aria-pressed": isOn, title: text, onclick }, h("span", text), h("small", number(size)));
+      return h(
+        "button.chip",
+        { "aria-pressed": isOn, title: text, onclick },
+        h("span", text),
+        h("small", number(size)),
+      );
     };
     const { variants, variant_count: count } = this.#variants;
     const shown = this.#showsAllVariants ? variants : variants.slice(0, FEW_VARIANTS);
@@ -110,19 +126,24 @@ export class ClusterPanel {
         "div.chips",
         h("small", "Variants"),
         shown.map(([text, size]) => chip(signatureText(text), size, "signature", text)),
-        count > shown.length && h(
-          "button.chip",
-          { onclick: showAll, disabled: this.#showsAllVariants },
-          `${number(count - shown.length)} more`,
-        ),
+        count > shown.length &&
+          h(
+            "button.chip",
+            { onclick: showAll, disabled: this.#showsAllVariants },
+            `${number(count - shown.length)} more`,
+          ),
         !this.#themes && keyButton("Themes", "h", this.keys.h, { class: "chip aside" }),
       ),
-      this.#themes && h(
-        "div.chips",
-        h("small", "Themes"),
-        this.#themes === "pending" ? h("small", "Reading the sentences…") : this.#themes.map(
-          ([words, size], index) => chip(words.slice(0, 3).join(", ") || "no theme", size, "theme", index)),
-      ),
+      this.#themes &&
+        h(
+          "div.chips",
+          h("small", "Themes"),
+          this.#themes === "pending"
+            ? h("small", "Reading the sentences…")
+            : this.#themes.map(([words, size], index) =>
+                chip(words.slice(0, 3).join(", ") || "no theme", size, "theme", index),
+              ),
+        ),
     );
     buttons()[focused]?.focus();
   }

@@ -49,22 +49,28 @@ export class ClustersPage {
     this.place = cluster ? { id } : stage ? { stage } : orphans ? { orphans } : {};
     this.#panel = cluster ? this.#cluster : stage || orphans ? this.#leftovers : null;
     this.#overview.present(this.#panel?.element, cluster?.id);
-    this.#suggest();
     if (cluster) this.#seen.add(cluster);
     if (cluster) this.#cluster.open(cluster);
     else if (stage) this.#leftovers.openStage(stage);
     else if (orphans) this.#leftovers.openOrphans();
+    this.#suggest();
   }
 
   update({ isRegrouped }) {
     if (isRegrouped) {
       const { summary, why_empty: whyEmpty } = run.overview;
-      fill(this.#funnel, funnel(summary, {
-        onStage: (stage) => go("clusters", { stage }),
-        onOrphans: () => go("clusters", { orphans: "all" }),
-        onClusters: () => go("clusters"),
-      }));
-      fill(this.#notes, [whyEmpty, ...summary.notes].filter(Boolean).map((note) => h("p", note)));
+      fill(
+        this.#funnel,
+        funnel(summary, {
+          onStage: (stage) => go("clusters", { stage }),
+          onOrphans: () => go("clusters", { orphans: "all" }),
+          onClusters: () => go("clusters"),
+        }),
+      );
+      fill(
+        this.#notes,
+        [whyEmpty, ...summary.notes].filter(Boolean).map((note) => h("p", note)),
+      );
       [this.#panel, this.place] = [null, {}];
       this.#thresholds.update();
     }
@@ -87,7 +93,10 @@ export class ClustersPage {
       ...members?.keys,
       ...this.#panel?.keys,
       ...(!isInside && { ArrowDown: () => list.step(1), ArrowUp: () => list.step(-1) }),
-      ...(members && { ArrowRight: () => members.select(Math.max(0, members.selected)), ArrowLeft: leave }),
+      ...(members && {
+        ArrowRight: () => members.select(Math.max(0, members.selected)),
+        ArrowLeft: leave,
+      }),
       Escape: members?.selected >= 0 ? leave : () => go("clusters"),
       "/": () => query.select(),
       s: () => this.#suggested && open(this.#suggested),
@@ -102,20 +111,32 @@ export class ClustersPage {
   get #suggested() {
     const unmatched = (cluster) => cluster.size * (1 - (cluster.coverage ?? 0));
     const current = this.#current;
-    const waiting = this.#overview.list.order.filter((cluster) =>
-      (isOpen(cluster) || (run.coverage && cluster.label)) && !isFaded(cluster) && cluster !== current);
+    const waiting = this.#overview.list.order.filter(
+      (cluster) =>
+        (isOpen(cluster) || (run.coverage && cluster.label)) &&
+        !isFaded(cluster) &&
+        cluster !== current,
+    );
     const unseen = waiting.filter((cluster) => !this.#seen.has(cluster));
-    return (unseen.length ? unseen : waiting)
-      .reduce((best, next) => (best && unmatched(best) >= unmatched(next) ? best : next), null);
+    return (unseen.length ? unseen : waiting).reduce(
+      (best, next) => (best && unmatched(best) >= unmatched(next) ? best : next),
+      null,
+    );
   }
 
   #suggest() {
     const cluster = this.#suggested;
     const text = cluster && [
-      h("small", cluster.label ? "Needs a rule" : "Worth a look"), h("b", signatureText(cluster.name)), h("small", number(cluster.size))];
-    fill(this.#suggestion, cluster
-      ? keyButton(text, "s", () => open(cluster))
-      : h("small", "Nothing else in this list awaits a decision."));
+      h("small", cluster.label ? "Needs a rule" : "Worth a look"),
+      h("b", signatureText(cluster.name)),
+      h("small", number(cluster.size)),
+    ];
+    fill(
+      this.#suggestion,
+      cluster
+        ? keyButton(text, "s", () => open(cluster))
+        : h("small", "Nothing else in this list awaits a decision."),
+    );
   }
 
   /** On to the next cluster down the list that needs a decision. */

@@ -7,14 +7,19 @@ const TYPE_COLOURS = 6;
 const STATES = ["undecided", "named", "rejected", "conflict"];
 
 const blend = (from, to, share) =>
-  share == null ? "var(--rejected)" : `color-mix(in oklab, var(${from}), var(${to}) ${100 * share}%)`;
+  share == null
+    ? "var(--rejected)"
+    : `color-mix(in oklab, var(${from}), var(${to}) ${100 * share}%)`;
 
 function scale(field, from, unknown) {
   const colour = (share) => blend(from, "--named", share);
   return {
     colour: (cluster) => colour(cluster[field]),
     detail: (cluster) => percent(cluster[field]),
-    legend: [...[0, 0.5, 1].map((share) => [percent(share), colour(share)]), [unknown, colour(null)]],
+    legend: [
+      ...[0, 0.5, 1].map((share) => [percent(share), colour(share)]),
+      [unknown, colour(null)],
+    ],
   };
 }
 

@@ -44,7 +44,7 @@ export function undo(decision) {
       const left = history.map((action) => action.filter(({ id }) => id !== decision.id));
       history.splice(0, Infinity, ...left.filter((action) => action.length));
     }
-    const action = decision ? [decision] : history.pop() ?? [run.progress.latest].filter(Boolean);
+    const action = decision ? [decision] : (history.pop() ?? [run.progress.latest].filter(Boolean));
     for (const { id } of action) await post("undo", { decision: id });
     action[0]?.comeBack?.(); // deciding moved on to the next cluster
     toast(action.length ? `Undone: ${action[0].subject} ${action[0].text}` : "Nothing to undo.");

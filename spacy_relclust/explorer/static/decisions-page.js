@@ -7,11 +7,16 @@ import { MemberList } from "./member-list.js";
 import { go } from "./route.js";
 import { run } from "./state.js";
 
-const decisionRow = (decision) => h(
-  "li",
-  h("span", h("b", { title: decision.subject }, decision.subject), h("small", decision.text)),
-  h("button", { onclick: () => undo(decision), "aria-label": `Undo: ${decision.subject}` }, "Undo"),
-);
+const decisionRow = (decision) =>
+  h(
+    "li",
+    h("span", h("b", { title: decision.subject }, decision.subject), h("small", decision.text)),
+    h(
+      "button",
+      { onclick: () => undo(decision), "aria-label": `Undo: ${decision.subject}` },
+      "Undo",
+    ),
+  );
 
 export class DecisionsPage {
   #members = new MemberList();
@@ -50,11 +55,21 @@ export class DecisionsPage {
     const { references } = run.progress;
     fill(
       this.#references,
-      h("small", references.length ? "Reference clusters" : "No reference clusters yet. Press g on any example."),
+      h(
+        "small",
+        references.length
+          ? "Reference clusters"
+          : "No reference clusters yet. Press g on any example.",
+      ),
       references.map(([reference, size]) => {
         const isOn = reference === this.place.reference;
         const onclick = () => go("decisions", isOn ? {} : { reference });
-        return h("button.chip", { "aria-pressed": isOn, onclick }, h("span", reference), h("small", number(size)));
+        return h(
+          "button.chip",
+          { "aria-pressed": isOn, onclick },
+          h("span", reference),
+          h("small", number(size)),
+        );
       }),
     );
     const { total, latest, detached } = await this.#fetch();
@@ -66,7 +81,8 @@ export class DecisionsPage {
         h("ul", detached.map(decisionRow)),
       ],
       h("h3", plural(total, "decision")),
-      total > latest.length && h("p.muted", `The latest ${latest.length}. All are in decisions.jsonl.`),
+      total > latest.length &&
+        h("p.muted", `The latest ${latest.length}. All are in decisions.jsonl.`),
       h("ul", latest.map(decisionRow)),
     );
   }

@@ -50,12 +50,22 @@ export function ask(question, { value = "", options = [], mustChoose = false, pr
 
     function choose(index) {
       chosen = Math.min(Math.max(index, mustChoose ? 0 : -1), shown.length - 1);
-      fill(suggestions, shown.map((option, i) => h(
-        "div",
-        { role: "option", id: `option-${i}`, "aria-selected": i === chosen, onclick: () => end(option) },
-        h("span", option.text),
-        h("small", option.detail),
-      )));
+      fill(
+        suggestions,
+        shown.map((option, i) =>
+          h(
+            "div",
+            {
+              role: "option",
+              id: `option-${i}`,
+              "aria-selected": i === chosen,
+              onclick: () => end(option),
+            },
+            h("span", option.text),
+            h("small", option.detail),
+          ),
+        ),
+      );
       input.setAttribute("aria-activedescendant", `option-${chosen}`);
       fill(hint, preview?.(current()?.text || "…"));
     }

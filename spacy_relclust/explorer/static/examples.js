@@ -13,7 +13,11 @@ export function exampleRow(example, ...notes) {
   const { before, first, between, second, after, head_first: headFirst, count } = example;
   return h(
     "div.example",
-    h("span.left", h("span.before", { title: before }, h("bdi", { dir: "ltr" }, oneLine(before))), mention(first, headFirst)),
+    h(
+      "span.left",
+      h("span.before", { title: before }, h("bdi", { dir: "ltr" }, oneLine(before))),
+      mention(first, headFirst),
+    ),
     h("span.between", oneLine(between)),
     h(
       "span.right",

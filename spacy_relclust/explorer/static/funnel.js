@@ -14,7 +14,8 @@ export function funnel(summary, links) {
     step(number(summary.documents), "documents"),
     step(number(summary.candidates), "candidates"),
     summary.stages.map(({ name, rejected }) =>
-      loss(rejected, name.replaceAll("_", " "), links.onStage && (() => links.onStage(name)))),
+      loss(rejected, name.replaceAll("_", " "), links.onStage && (() => links.onStage(name))),
+    ),
     step(number(summary.relations), "relations"),
     duplicates > 0 && loss(duplicates, "duplicates"),
     loss(summary.orphans, "orphans", links.onOrphans),

@@ -41,18 +41,31 @@ const HELP = {
 };
 
 export const keyButton = (text, key, onclick, attributes = {}) =>
-  h("button", { onclick, "aria-keyshortcuts": key, ...attributes },
-    text, " ", h("kbd", { "aria-hidden": true }, key));
+  h(
+    "button",
+    { onclick, "aria-keyshortcuts": key, ...attributes },
+    text,
+    " ",
+    h("kbd", { "aria-hidden": true }, key),
+  );
 
 export function showHelp() {
-  const sections = Object.entries(HELP).map(([title, rows]) => h(
-    "section",
-    h("h3", title),
-    h("dl", rows.map(([keys, text]) => [
-      h("dt", keys.split(" ").map((key) => [h("kbd", key), " "])),
-      h("dd", text),
-    ])),
-  ));
+  const sections = Object.entries(HELP).map(([title, rows]) =>
+    h(
+      "section",
+      h("h3", title),
+      h(
+        "dl",
+        rows.map(([keys, text]) => [
+          h(
+            "dt",
+            keys.split(" ").map((key) => [h("kbd", key), " "]),
+          ),
+          h("dd", text),
+        ]),
+      ),
+    ),
+  );
   openDialog("help", "Keys", sections);
 }
 
@@ -67,7 +80,7 @@ export function listen(currentKeys) {
       return;
     }
     if (key === "Enter" && target.matches("button, a, summary")) return;
-    const handler = currentKeys()[isCommand ? `Ctrl+${key}` : SYNONYMS[key] ?? key];
+    const handler = currentKeys()[isCommand ? `Ctrl+${key}` : (SYNONYMS[key] ?? key)];
     if (!handler) return;
     event.preventDefault();
     // A key that is held down may move through a list, but never decides on all of it.

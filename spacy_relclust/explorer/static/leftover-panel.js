@@ -20,7 +20,8 @@ const REASONS = {
 
 export class LeftoverPanel {
   members = new MemberList({
-    note: ({ rejected_by: stage, score }) => stage === "tagger" && h("small", `score ${score.toFixed(2)}`),
+    note: ({ rejected_by: stage, score }) =>
+      stage === "tagger" && h("small", `score ${score.toFixed(2)}`),
   });
   #head = h("header");
   #reason = h("p.facts");
@@ -28,7 +29,10 @@ export class LeftoverPanel {
   element = h("div.panel", this.#head, this.#reason, this.members.element);
 
   async openOrphans() {
-    this.#describe("Orphans", "Their wording is too rare for a cluster. Mark or name them one by one.");
+    this.#describe(
+      "Orphans",
+      "Their wording is too rare for a cluster. Mark or name them one by one.",
+    );
     const { total } = await this.members.load((offset) => get("clusters/-1", { offset }));
     this.#head.append(h("span.muted", plural(total, "relation")));
   }

@@ -35,7 +35,11 @@ export class MemberList {
     ["Clear", "c", () => this.#mark({ verdict: null })],
     ["Document", "Enter", () => showSource(this.members[this.selected])],
   ];
-  #buttons = h("fieldset", { disabled: true }, this.#actions.map((action) => keyButton(...action)));
+  #buttons = h(
+    "fieldset",
+    { disabled: true },
+    this.#actions.map((action) => keyButton(...action)),
+  );
   #rows = h("div.examples", {
     role: "listbox",
     tabindex: 0,

@@ -44,7 +44,10 @@ export class Overview {
     });
     this.#bubbles = new Bubbles(onOpen);
     this.#colour = h(
-      "select", { onchange: () => this.#draw() }, colourings.map((name) => h("option", name)));
+      "select",
+      { onchange: () => this.#draw() },
+      colourings.map((name) => h("option", name)),
+    );
     this.#home = h(
       "div.home",
       h("div.toolbar", h("label", "Colour by ", this.#colour), tools),
@@ -65,10 +68,12 @@ export class Overview {
       this.#facet,
       h("option", { value: "" }, "All types"),
       Object.entries(FACETS).map(([label, keyOf]) => {
-        const options = largestFirst(clusters, keyOf).filter(([key]) => key).map(([key, size]) => {
-          const value = JSON.stringify([label, key]);
-          return h("option", { value, selected: value === chosen }, `${key} (${number(size)})`);
-        });
+        const options = largestFirst(clusters, keyOf)
+          .filter(([key]) => key)
+          .map(([key, size]) => {
+            const value = JSON.stringify([label, key]);
+            return h("option", { value, selected: value === chosen }, `${key} (${number(size)})`);
+          });
         return options.length > 0 && h("optgroup", { label }, options);
       }),
     );
@@ -77,7 +82,8 @@ export class Overview {
 
   /** Puts an element on the stage, or the bubbles if there is none. */
   present(element, clusterId = null) {
-    if (this.#stage.firstChild !== (element ?? this.#home)) fill(this.#stage, element ?? this.#home);
+    if (this.#stage.firstChild !== (element ?? this.#home))
+      fill(this.#stage, element ?? this.#home);
     this.list.select(clusterId);
     if (!element) this.#draw();
   }
@@ -92,8 +98,11 @@ export class Overview {
     const [facet, key] = JSON.parse(this.#facet.value || "[]");
     const words = this.query.value.toLowerCase().split(/\s+/).filter(Boolean);
     const textOf = (c) => `${c.name} ${c.types.join(":")} ${c.label ?? ""}`.toLowerCase();
-    const shown = this.#clusters.filter((cluster) =>
-      (!facet || FACETS[facet](cluster) === key) && words.every((w) => textOf(cluster).includes(w)));
+    const shown = this.#clusters.filter(
+      (cluster) =>
+        (!facet || FACETS[facet](cluster) === key) &&
+        words.every((w) => textOf(cluster).includes(w)),
+    );
     const colouring = COLOURINGS[this.#colour.value](this.#pairs);
     this.list.show(shown, colouring);
     this.#bubbles.show(shown, colouring);

@@ -24,7 +24,10 @@ function showExamples(title, cluster) {
       h("button.aside", { onclick: () => overview.present(null) }, "Bubbles ", h("kbd", "Esc")),
     ),
     h("p.caption", `${number(cluster.examples.length)} of ${number(cluster.size)}`, roleKey()),
-    h("div.examples", cluster.examples.map((example) => exampleRow(example))),
+    h(
+      "div.examples",
+      cluster.examples.map((example) => exampleRow(example)),
+    ),
   );
   overview.present(panel, cluster.id);
 }
@@ -48,7 +51,13 @@ if (report.summary) {
     funnel(report.summary, { onOrphans: showOrphans, onClusters: () => overview.present(null) }),
   );
 }
-document.body.append(overview.element, h("footer.notes", notes.map((note) => h("p", note))));
+document.body.append(
+  overview.element,
+  h(
+    "footer.notes",
+    notes.map((note) => h("p", note)),
+  ),
+);
 overview.setClusters(report.clusters);
 
 document.addEventListener("keydown", (event) => {

@@ -10,12 +10,17 @@ const without = (rule, keys) =>
 function inline(value) {
   if (Array.isArray(value)) return `[${value.map(inline).join(", ")}]`;
   if (value?.constructor !== Object) return JSON.stringify(value);
-  return `{${Object.entries(value).map(([k, v]) => `${JSON.stringify(k)}: ${inline(v)}`).join(", ")}}`;
+  return `{${Object.entries(value)
+    .map(([k, v]) => `${JSON.stringify(k)}: ${inline(v)}`)
+    .join(", ")}}`;
 }
 
 /** The name and types on one line, and then a line for each condition. */
 function layOut(rule) {
-  const entries = Object.entries(rule).map(([key, value]) => [Array.isArray(value), inline({ [key]: value }).slice(1, -1)]);
+  const entries = Object.entries(rule).map(([key, value]) => [
+    Array.isArray(value),
+    inline({ [key]: value }).slice(1, -1),
+  ]);
   const part = (isList) => entries.filter(([list]) => list === isList).map(([, text]) => text);
   return `{${[part(false).join(", "), ...part(true)].join(",\n ")}}`;
 }
@@ -23,7 +28,11 @@ function layOut(rule) {
 function tokenText({ OP, ...tests }) {
   const words = Object.entries(tests).map(([attribute, value]) => {
     if (typeof value === "boolean") return `${value ? "" : "¬"}${attribute}`;
-    const text = value?.IN?.join("|") ?? (value?.NOT_IN && `¬${value.NOT_IN.join("|")}`) ?? value?.REGEX ?? value;
+    const text =
+      value?.IN?.join("|") ??
+      (value?.NOT_IN && `¬${value.NOT_IN.join("|")}`) ??
+      value?.REGEX ??
+      value;
     return `${{ UP: "↑", DOWN: "↓" }[attribute] ?? ""}${text}`;
   });
   return words.length ? `${words.join(":")}${OP ?? ""}` : "…";
@@ -54,11 +63,31 @@ export class RuleDraft {
 
   /** Such as "ORG 's POSITION", for the list. */
   get reading() {
-    const { head = "*", tail = "*", first, before, between, contains, path, after, within, unless } = this.valid;
+    const {
+      head = "*",
+      tail = "*",
+      first,
+      before,
+      between,
+      contains,
+      path,
+      after,
+      within,
+      unless,
+    } = this.valid;
     const [left, right] = first === "tail" ? [tail, head] : [head, tail];
     const words = (tokens) => tokens?.map(tokenText).join(" ");
-    const middle = words(between) ?? (contains ? `… ${words(contains)} …` : path ? `⟨${words(path)}⟩` : "…");
-    const parts = [words(before), left, middle, right, words(after), within != null && `≤${within}`, unless?.length && "unless…"];
+    const middle =
+      words(between) ?? (contains ? `… ${words(contains)} …` : path ? `⟨${words(path)}⟩` : "…");
+    const parts = [
+      words(before),
+      left,
+      middle,
+      right,
+      words(after),
+      within != null && `≤${within}`,
+      unless?.length && "unless…",
+    ];
     return parts.filter(Boolean).join(" ");
   }
 }

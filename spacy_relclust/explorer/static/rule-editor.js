@@ -16,7 +16,8 @@ export function precisionOf(counts, rule) {
   return judged ? counts[rule.negative ? "false" : "true"] / judged : null;
 }
 
-const claimOf = (rule) => (rule.negative ? {} : { label: rule.label, head_first: rule.first !== "tail" });
+const claimOf = (rule) =>
+  rule.negative ? {} : { label: rule.label, head_first: rule.first !== "tail" };
 
 function whereItIs({ cluster: id, rejected_by: stage, verdict }) {
   const cluster = run.clusters[id];
@@ -28,7 +29,12 @@ function whereItIs({ cluster: id, rejected_by: stage, verdict }) {
 
 export class RuleEditor {
   members = new MemberList({ note: whereItIs, claim: () => claimOf(this.#previewed) });
-  text = h("textarea", { "aria-label": "Rule", spellcheck: "false", rows: 5, oninput: () => this.#edit() });
+  text = h("textarea", {
+    "aria-label": "Rule",
+    spellcheck: "false",
+    rows: 5,
+    oninput: () => this.#edit(),
+  });
   #status = h("div.chips", { role: "status" });
   #evidence = h("p.facts");
   #draft;
@@ -41,7 +47,12 @@ export class RuleEditor {
     Object.assign(this, { onChange, onChecked });
     this.element = h(
       "section.panel.rule-editor",
-      h("header", h("h3", "Rule"), h("span.muted", "Tokens are written as for spaCy’s Matcher."), h("div.actions.aside", actions)),
+      h(
+        "header",
+        h("h3", "Rule"),
+        h("span.muted", "Tokens are written as for spaCy’s Matcher."),
+        h("div.actions.aside", actions),
+      ),
       this.text,
       this.#evidence,
       h("div.facets", this.#status),
@@ -74,7 +85,9 @@ export class RuleEditor {
     try {
       const { rule } = draft;
       this.#previewed = rule;
-      const { counts } = await this.members.load((offset) => post("rules/preview", { rule, show, offset }));
+      const { counts } = await this.members.load((offset) =>
+        post("rules/preview", { rule, show, offset }),
+      );
       if (text !== draft.text || draft !== this.#draft) return;
       Object.assign(draft, { counts, valid: rule });
       this.#describe();
@@ -89,20 +102,28 @@ export class RuleEditor {
     const { counts, valid: rule } = this.#draft;
     const judged = counts.true + counts.false;
     const basis = `${number(judged - counts.marked)} by their cluster’s verdict, ${number(counts.marked)} one by one`;
-    const chip = (group) => h(
-      "button.chip",
-      { "aria-pressed": group === this.#show, onclick: () => this.#filter(group) },
-      group,
-      h("small", number(counts[group])),
-    );
+    const chip = (group) =>
+      h(
+        "button.chip",
+        { "aria-pressed": group === this.#show, onclick: () => this.#filter(group) },
+        group,
+        h("small", number(counts[group])),
+      );
     fill(
       this.#status,
       h("b", `${number(matchCount(counts))} matches`),
       GROUPS.map(chip),
-      judged > 0 && [h("b.precision", `Precision ${percent(precisionOf(counts, rule))}`), h("small", basis)],
+      judged > 0 && [
+        h("b.precision", `Precision ${percent(precisionOf(counts, rule))}`),
+        h("small", basis),
+      ],
       roleKey(),
     );
-    fill(this.#evidence, rule.learned && `Learned from ${rule.basis}, with a held-out precision of ${percent(rule.precision)}.`);
+    fill(
+      this.#evidence,
+      rule.learned &&
+        `Learned from ${rule.basis}, with a held-out precision of ${percent(rule.precision)}.`,
+    );
   }
 
   #filter(group) {

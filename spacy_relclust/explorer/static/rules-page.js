@@ -23,7 +23,10 @@ export class RulesPage {
   #editor = new RuleEditor({
     onChange: () => this.#draw(),
     onChecked: () => this.#measure(),
-    actions: [keyButton("Edit", "→", () => this.#editor.text.focus()), keyButton("Delete", "d", () => this.#delete())],
+    actions: [
+      keyButton("Edit", "→", () => this.#editor.text.focus()),
+      keyButton("Delete", "d", () => this.#delete()),
+    ],
   });
   #precision = h("input", { type: "number", min: 0.05, max: 1, step: 0.05, required: true });
   #propose = keyButton("Propose", "p", () => this.#learn());
@@ -39,9 +42,18 @@ export class RulesPage {
     "main.overview",
     h(
       "aside",
-      h("div.rule-tools", this.#propose, h("label", "at precision ", this.#precision),
-        keyButton("New", "w", () => this.#add(), { class: "aside" })),
-      h("div.list-head.cells", h("small.name", "Rule"), h("small.precision", "Prec."), h("small.size", "Found")),
+      h(
+        "div.rule-tools",
+        this.#propose,
+        h("label", "at precision ", this.#precision),
+        keyButton("New", "w", () => this.#add(), { class: "aside" }),
+      ),
+      h(
+        "div.list-head.cells",
+        h("small.name", "Rule"),
+        h("small.precision", "Prec."),
+        h("small.size", "Found"),
+      ),
       this.#list,
       this.#foot,
     ),
@@ -69,11 +81,16 @@ export class RulesPage {
 
   get keys() {
     const { members, text } = this.#editor;
-    const step = (offset) => () => this.#select(this.#drafts[this.#drafts.indexOf(this.#selected) + offset] ?? this.#selected);
+    const step = (offset) => () =>
+      this.#select(this.#drafts[this.#drafts.indexOf(this.#selected) + offset] ?? this.#selected);
     const leave = () => this.#list.focus();
     return {
       ...members.keys,
-      ...(members.selected < 0 && { ArrowDown: step(1), ArrowUp: step(-1), ArrowRight: () => text.focus() }),
+      ...(members.selected < 0 && {
+        ArrowDown: step(1),
+        ArrowUp: step(-1),
+        ArrowRight: () => text.focus(),
+      }),
       ArrowLeft: leave,
       Escape: leave,
       p: () => this.#learn(),
@@ -115,19 +132,28 @@ export class RulesPage {
 
   async #learn() {
     if (!this.#saved || this.#propose.disabled || !this.#precision.reportValidity()) return;
-    const body = { rules: this.#drafts.map((d) => d.rule), precision: this.#precision.valueAsNumber };
+    const body = {
+      rules: this.#drafts.map((d) => d.rule),
+      precision: this.#precision.valueAsNumber,
+    };
     const before = textsOf(this.#drafts);
     this.#list.ariaBusy = this.#propose.disabled = true;
     toast("Learning from your decisions…");
-    const { rules, kept, unlearned } = await post("rules/propose", body)
-      .finally(() => (this.#list.ariaBusy = this.#propose.disabled = false));
-    if (before !== textsOf(this.#drafts)) throw new Error("The rules were edited meanwhile. Propose again.");
+    const { rules, kept, unlearned } = await post("rules/propose", body).finally(
+      () => (this.#list.ariaBusy = this.#propose.disabled = false),
+    );
+    if (before !== textsOf(this.#drafts))
+      throw new Error("The rules were edited meanwhile. Propose again.");
     this.#adopt(rules);
-    toast([
-      `Proposed ${plural(rules.length - kept, "rule")}.`,
-      kept > 0 && `Kept ${number(kept)} of yours.`,
-      unlearned.length > 0 && `None for ${unlearned.join(", ")} was precise enough.`,
-    ].filter(Boolean).join(" "));
+    toast(
+      [
+        `Proposed ${plural(rules.length - kept, "rule")}.`,
+        kept > 0 && `Kept ${number(kept)} of yours.`,
+        unlearned.length > 0 && `None for ${unlearned.join(", ")} was precise enough.`,
+      ]
+        .filter(Boolean)
+        .join(" "),
+    );
   }
 
   async #save() {
@@ -160,7 +186,11 @@ export class RulesPage {
 
   #select(draft) {
     this.#selected = draft;
-    if (!draft) fill(this.#stage, h("p.empty", "No rules yet. Name some clusters and reject others, then press Propose."));
+    if (!draft)
+      fill(
+        this.#stage,
+        h("p.empty", "No rules yet. Name some clusters and reject others, then press Propose."),
+      );
     else if (!this.#editor.element.parentNode) fill(this.#stage, this.#editor.element);
     if (draft) this.#editor.open(draft);
     this.#draw();
@@ -180,27 +210,48 @@ export class RulesPage {
   }
 
   #draw() {
-    fill(this.#list, this.#drafts.map((draft, index) => {
-      const { counts, valid: rule } = draft;
-      const origin = [rule.id, rule.negative && "negative", !rule.learned && "yours"];
-      return h(
-        "div.row.cells",
-        { role: "option", id: `rule-${index}`, "aria-selected": draft === this.#selected, onclick: () => this.#select(draft) },
-        h("span.name", h("b", { title: draft.reading }, draft.reading), h("small", origin.filter(Boolean).join(" · "))),
-        h("span.precision", counts && percent(precisionOf(counts, rule))),
-        h("span.size", counts && number(matchCount(counts))),
-      );
-    }));
-    this.#list.setAttribute("aria-activedescendant", `rule-${this.#drafts.indexOf(this.#selected)}`);
+    fill(
+      this.#list,
+      this.#drafts.map((draft, index) => {
+        const { counts, valid: rule } = draft;
+        const origin = [rule.id, rule.negative && "negative", !rule.learned && "yours"];
+        return h(
+          "div.row.cells",
+          {
+            role: "option",
+            id: `rule-${index}`,
+            "aria-selected": draft === this.#selected,
+            onclick: () => this.#select(draft),
+          },
+          h(
+            "span.name",
+            h("b", { title: draft.reading }, draft.reading),
+            h("small", origin.filter(Boolean).join(" · ")),
+          ),
+          h("span.precision", counts && percent(precisionOf(counts, rule))),
+          h("span.size", counts && number(matchCount(counts))),
+        );
+      }),
+    );
+    this.#list.setAttribute(
+      "aria-activedescendant",
+      `rule-${this.#drafts.indexOf(this.#selected)}`,
+    );
     const named = run.clusters.filter((cluster) => cluster.state === "named");
-    const share = this.#coverage && this.#drafts.length > 0 && named.length > 0 &&
+    const share =
+      this.#coverage &&
+      this.#drafts.length > 0 &&
+      named.length > 0 &&
       shareOf(named, (cluster) => this.#coverage[cluster.id] ?? 0);
     const disabled = !this.#isChanged;
     fill(
       this.#foot,
       h("small", typeof share === "number" && `Covers ${percent(share)} of named`),
       h("button.aside", { disabled, onclick: () => this.#read() }, "Revert"),
-      keyButton(disabled ? "Saved" : "Save", "Ctrl+S", () => this.#save(), { disabled, class: "primary" }),
+      keyButton(disabled ? "Saved" : "Save", "Ctrl+S", () => this.#save(), {
+        disabled,
+        class: "primary",
+      }),
     );
   }
 }

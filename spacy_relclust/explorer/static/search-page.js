@@ -22,13 +22,15 @@ export class SearchPage {
   #form = h(
     "form.search",
     { role: "search", oninput: () => this.#search(), onkeydown: (event) => this.#enter(event) },
-    Object.entries(FIELDS).map(([name, title]) => h(
-      "div",
-      h("label", { for: `search-${name}` }, title),
-      name.endsWith("_type")
-        ? h("select", { name, id: `search-${name}` })
-        : h("input", { name, id: `search-${name}`, type: "search", autocomplete: "off" }),
-    )),
+    Object.entries(FIELDS).map(([name, title]) =>
+      h(
+        "div",
+        h("label", { for: `search-${name}` }, title),
+        name.endsWith("_type")
+          ? h("select", { name, id: `search-${name}` })
+          : h("input", { name, id: `search-${name}`, type: "search", autocomplete: "off" }),
+      ),
+    ),
   );
   #searching = null;
   #typesOf = null;
@@ -37,12 +39,16 @@ export class SearchPage {
 
   async show(query) {
     const { elements } = this.#form;
-    const offer = (types) => ["head_type", "tail_type"].forEach((name) => {
-      const chosen = elements[name].value || query[name];
-      const options = (types ?? [chosen]).filter(Boolean);
-      fill(elements[name], h("option", { value: "" }, "any"),
-        options.map((type) => h("option", { selected: type === chosen }, type)));
-    });
+    const offer = (types) =>
+      ["head_type", "tail_type"].forEach((name) => {
+        const chosen = elements[name].value || query[name];
+        const options = (types ?? [chosen]).filter(Boolean);
+        fill(
+          elements[name],
+          h("option", { value: "" }, "any"),
+          options.map((type) => h("option", { selected: type === chosen }, type)),
+        );
+      });
     if (!this.#typesOf) offer();
     for (const name in FIELDS) elements[name].value = query[name] ?? "";
     elements.between.focus();
@@ -61,7 +67,8 @@ export class SearchPage {
   }
 
   async #enter(event) {
-    if (event.key !== "Enter" && (event.key !== "ArrowDown" || event.target.matches("select"))) return;
+    if (event.key !== "Enter" && (event.key !== "ArrowDown" || event.target.matches("select")))
+      return;
     event.preventDefault();
     await this.#searching;
     this.#members.select(0);
@@ -74,11 +81,17 @@ export class SearchPage {
   }
 
   async #catchUp() {
-    const typed = () => Object.fromEntries([...new FormData(this.#form)].filter(([, text]) => text));
+    const typed = () =>
+      Object.fromEntries([...new FormData(this.#form)].filter(([, text]) => text));
     const query = (this.place = typed());
     if (this.element.isConnected) remember("search", query);
     const page = await this.#members.load((offset) => get("search", { ...query, offset }));
-    fill(this.#found, h("b", plural(page.total, "relation")), page.clusters.map(clusterChip), roleKey());
+    fill(
+      this.#found,
+      h("b", plural(page.total, "relation")),
+      page.clusters.map(clusterChip),
+      roleKey(),
+    );
     if (JSON.stringify(query) !== JSON.stringify(typed())) await this.#catchUp();
   }
 }
@@ -87,7 +100,10 @@ function clusterChip([id, size]) {
   const cluster = run.clusters[id];
   return h(
     "button.chip",
-    { title: cluster && typePair(cluster.types), onclick: () => go("clusters", cluster ? { id } : { orphans: "all" }) },
+    {
+      title: cluster && typePair(cluster.types),
+      onclick: () => go("clusters", cluster ? { id } : { orphans: "all" }),
+    },
     h("span", cluster ? signatureText(cluster.name) : "orphans"),
     h("small", number(size)),
   );

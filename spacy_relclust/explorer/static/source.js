@@ -15,14 +15,24 @@ export async function showSource(member) {
     const source = await get(`candidates/${member.candidate_id}/source`, { occurrence });
     const [earlier, before, first, between, second, after, later] = source.texts;
     const sentence = h(
-      "span.sentence", before, h(`mark.${firstRole}`, first), between, h(`mark.${secondRole}`, second), after);
+      "span.sentence",
+      before,
+      h(`mark.${firstRole}`, first),
+      between,
+      h(`mark.${secondRole}`, second),
+      after,
+    );
     total = source.total;
     fill(
       head,
       h("h2", `Document ${source.document}`),
-      source.omitted > 0 && h("span.muted", `${number(source.omitted)} distant characters left out`),
+      source.omitted > 0 &&
+        h("span.muted", `${number(source.omitted)} distant characters left out`),
       h("span.aside.muted", total > 1 && `Occurrence ${occurrence + 1} of ${number(total)}`),
-      total > 1 && [keyButton("Previous", "←", () => move(-1)), keyButton("Next", "→", () => move(1))],
+      total > 1 && [
+        keyButton("Previous", "←", () => move(-1)),
+        keyButton("Next", "→", () => move(1)),
+      ],
       keyButton("Close", "Esc", () => dialog.close()),
     );
     fill(body, earlier, sentence, later);

@@ -26,7 +26,8 @@ export const isTailFirst = ({ flip, isReversed = false }) => flip !== isReversed
 
 /** The share of the clusters' relations that count, given each cluster's own `share`. */
 export function shareOf(clusters, share) {
-  const total = (weigh) => clusters.reduce((sum, cluster) => sum + cluster.size * weigh(cluster), 0);
+  const total = (weigh) =>
+    clusters.reduce((sum, cluster) => sum + cluster.size * weigh(cluster), 0);
   return total(share) / (total(() => 1) || 1);
 }
 
@@ -39,7 +40,11 @@ export function refresh() {
 /** Picks up changes made elsewhere. `onProblem` gets each failure's message, or else null. */
 export function follow(onProblem) {
   const poll = () =>
-    document.hidden || refresh().then(() => onProblem(null), (error) => onProblem(error.message));
+    document.hidden ||
+    refresh().then(
+      () => onProblem(null),
+      (error) => onProblem(error.message),
+    );
   setInterval(poll, POLL_MILLISECONDS);
   document.addEventListener("visibilitychange", poll);
 }

@@ -23,7 +23,11 @@ export class Thresholds {
     const values = await get("thresholds").catch((error) => {
       fill(this.element, h("p.muted", error.message));
     });
-    if (values) fill(this.element, Object.keys(SLIDERS).map((key) => this.#slider(key, values[key])));
+    if (values)
+      fill(
+        this.element,
+        Object.keys(SLIDERS).map((key) => this.#slider(key, values[key])),
+      );
   }
 
   #toggle() {
