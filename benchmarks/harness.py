@@ -1,11 +1,15 @@
 """What every benchmark shares: its options, its clock and its table."""
 
 import argparse
+import os
 import resource
+import subprocess
+import sys
+import tempfile
 import time
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from rich.console import Console
 from rich.markup import escape
@@ -39,3 +43,27 @@ def show(title: str, columns: Sequence[str], rows: Iterable[Sequence[object]]) -
     for row in rows:
         table.add_row(*(f"{c:.3f}" if isinstance(c, float) else escape(str(c)) for c in row))
     Console(width=130).print(table, "")
+
+
+class Usage(NamedTuple):
+    wall: float
+    cpu: float
+    #: Of the largest single process.
+    megabytes: int
+
+
+def python(*arguments: object) -> Usage:
+    """Run a whole Python process, with its imports and its workers, and measure it."""
+    start = time.perf_counter()
+    command = [sys.executable, *map(str, arguments)]
+    with tempfile.TemporaryFile("w+") as errors:
+        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=errors)
+        _, process.returncode, used = os.wait4(process.pid, 0)
+        if process.returncode:
+            errors.seek(0)
+            sys.exit(f"{' '.join(command)} failed:\n{errors.read()}")
+    return Usage(time.perf_counter() - start, used.ru_utime + used.ru_stime, used.ru_maxrss // 1024)
+
+
+def relclust(*arguments: object) -> Usage:
+    return python("-m", "spacy_relclust", *arguments)
