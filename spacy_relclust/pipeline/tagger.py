@@ -1,6 +1,7 @@
 """The `relation_tagger` component."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -16,6 +17,7 @@ from .judging import Judge
 from .scorer import pair_key
 
 if TYPE_CHECKING:
+    from ..tagging.fitting import LabelledDoc
     from ..tagging.weights import Weights
 
 #: `rejected_by` of a candidate that scores under the threshold.
@@ -92,7 +94,12 @@ class RelationTagger(Judge):
 
     def explain(self, relation: Relation, top: int | None = 10) -> list[tuple[str, float]]:
         """The weightiest features, each with what it adds to the log-odds of the score."""
-        return self.weights.explain(Batch([(relation.doc, [relation])]))[:top]
+        others = [
+            c
+            for c in get_candidates(relation.doc)
+            if c.rejected_by in (None, REJECTED) and pair_key(c) != pair_key(relation)
+        ]
+        return self.weights.explain(Batch([(relation.doc, [relation, *others])]), 0)[:top]
 
     def judge_many(self, cases: Sequence[Case]) -> list[list[Relation]]:
         lang = self.weights.lang
@@ -120,39 +127,49 @@ class RelationTagger(Judge):
             )
         return judged
 
+    def fit(self, labelled: Iterable["LabelledDoc"], *, from_scratch: bool = False) -> None:
+        """Train. In English our features build on the shipped weights, unless `from_scratch`."""
+        from ..tagging.fitting import fit_weights
+        from ..tagging.weights import shipped_weights
+
+        builds_on = self.features == "default" and not from_scratch
+        prior = shipped_weights(self.features) if builds_on else None
+        self.weights = fit_weights(labelled, self.features, prior)
+
     def initialize(
         self,
         get_examples: Callable[[], Iterable[Example]],
         *,
         nlp: Language | None = None,
         data: Callable[[Language], Iterable[Example]] | None = None,
+        from_scratch: bool = False,
     ) -> None:
-        """Train on `data` if it is given, else on the examples. A CRF is fitted all at once."""
-        from ..tagging.fitting import LabelledDoc, Truth, fit_weights
+        """Train on `data` if it is given, else on the examples. A CRF is fitted all at once.
+
+        A pair is related if the reference has it in `doc._.rels`.
+        """
+        from ..tagging.fitting import LabelledDoc, Truth
 
         examples = list(data(nlp) if data and nlp else get_examples())
-        if not data and [example.text for example in examples] == ["x y z"]:
+        if not data and [example.text.strip() for example in examples] == ["x y z"]:
             return  # spaCy's stand-in, when a pipeline is initialized without examples
         docs: Iterable[Any] = (example.predicted.copy() for example in examples)
         # spaCy hands over Docs that are only tokenized, and has sourced components disabled.
-        for name, component in nlp.components if nlp else ():
-            if component is self:
-                break
-            if (
-                name not in nlp.config["nlp"]["disabled"]
-                or name in nlp.config["training"]["frozen_components"]
-            ):
+        switched_off = set(nlp.config["nlp"]["disabled"]) if nlp else set()
+        for name, component in takewhile(lambda c: c[1] is not self, nlp.components if nlp else ()):
+            if name not in switched_off:
                 docs = component.pipe(docs) if hasattr(component, "pipe") else map(component, docs)
+        answers = {None: Truth.RELATED, ENTITY_ERROR: Truth.ENTITY_ERROR}
         labelled = []
         for example, doc in zip(examples, docs, strict=True):
-            answers = {None: Truth.RELATED, ENTITY_ERROR: Truth.ENTITY_ERROR}
-            gold = {pair_key(c): c.rejected_by for c in get_candidates(example.reference)}
-            candidates = candidates_for(doc)
-            truth = [
-                answers.get(gold.get(pair_key(c), REJECTED), Truth.UNRELATED) for c in candidates
-            ]
-            labelled.append(LabelledDoc(doc, candidates, truth))
-        self.weights = fit_weights(labelled, self.features)
+            gold = {
+                pair_key(c): answers.get(c.rejected_by, Truth.UNRELATED)
+                for c in get_candidates(example.reference)
+            }
+            pending = [c for c in candidates_for(doc) if c.rejected_by is None]
+            truth = [gold.get(pair_key(c), Truth.UNRELATED) for c in pending]
+            labelled.append(LabelledDoc(doc, pending, truth))
+        self.fit(labelled, from_scratch=from_scratch)
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         return self.weights.to_bytes()

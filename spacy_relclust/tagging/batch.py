@@ -20,7 +20,20 @@ Array = NDArray[Any]
 Case = tuple[Doc, Sequence[Relation]]
 
 ATTRIBUTES = (
-    *("LOWER", "LEMMA", "POS", "TAG", "DEP", "HEAD", "SENT_START", "IDX", "LENGTH", "SHAPE"),
+    *(
+        "LOWER",
+        "LEMMA",
+        "POS",
+        "TAG",
+        "DEP",
+        "HEAD",
+        "SENT_START",
+        "IDX",
+        "LENGTH",
+        "SHAPE",
+        "SUFFIX",
+        "ENT_ID",
+    ),
     *("IS_PUNCT", "IS_SPACE", "IS_ALPHA", "IS_UPPER", "IS_LOWER", "IS_STOP", "LIKE_NUM"),
 )
 #: Enough to spread NumPy's overhead, and few enough to stay in the processor's cache.
@@ -40,7 +53,7 @@ class Batch:
         self.strings = self.docs[0].vocab.strings
         self.lang = self.docs[0].lang_
         self.doc_starts = np.cumsum([0, *map(len, self.docs)])
-        table = np.concatenate([doc.to_array(ATTRIBUTES) for doc in self.docs])
+        table = np.concatenate([doc.to_array([*ATTRIBUTES]) for doc in self.docs])
         self.tokens = dict(zip(ATTRIBUTES, table.T.copy(), strict=True))
         self.size = len(table)
 
@@ -76,10 +89,11 @@ class Batch:
     def __len__(self) -> int:
         return len(self.first)
 
-    def relabelled(self, labels: Iterable[str], classes: Iterable[str]) -> "Batch":
-        """The same candidates, with other names in place of `labels` and `classes`."""
+    def unlabelled(self) -> "Batch":
+        """The same candidates, as if no entity had a label."""
         other = copy(self)
-        other.labels, other.classes = list(labels), list(classes)
+        other.labels = [""] * len(self.labels)
+        other.classes = [entity_class("")] * len(self.labels)
         return other
 
     def require(self, attribute: str, purpose: str, components: str) -> None:
@@ -104,11 +118,18 @@ class Batch:
         """Whether each mention's label is of one of these entity classes."""
         return np.array([name in names for name in self.classes])[self.label]
 
-    def nearby(self, values: Array, token: Array, step: int, outside: Any) -> Array:
-        """The values `step` tokens on, and `outside` where that leaves the sentence."""
-        target = np.minimum(np.maximum(token + step, 0), self.size - 1)
-        inside = (target == token + step) & (self.sentence[target] == self.sentence[token])
-        return np.where(inside, values[target], outside)
+    @property
+    def is_unlabelled(self) -> Array:
+        """Whether each mention's label is empty."""
+        return np.array([not label for label in self.labels])[self.label]
+
+    def neighbour(self, token: Array, step: int) -> Array:
+        """The tokens `step` further on, and -1 where that leaves the sentence."""
+        target = np.minimum(token + step, self.size - 1)
+        inside = (target == token + step) & (target >= 0)
+        return np.where(
+            inside & (self.sentence[target % self.size] == self.sentence[token]), target, -1
+        )
 
     def count_between(self, mask: Array) -> Array:
         """For each candidate, how many tokens of its context the mask holds."""

@@ -36,7 +36,7 @@ class Column:
         """`count` rows, each the sequence of the rows that it owns."""
         return Column(
             sequence_ids(self.ids, owner, count),
-            lambda i: " ".join(map(self.show, np.flatnonzero(owner == i))) or "nothing",
+            lambda i: " ".join(map(self.show, np.flatnonzero(owner == i).tolist())) or "nothing",
         )
 
 
@@ -61,8 +61,8 @@ class Block:
     A template names some columns, and its feature is their values taken together.
     """
 
-    #: The candidate of each row, in ascending order.
-    candidate: Array
+    #: The sequence of each row, in ascending order.
+    sequence: Array
     #: The row's item among those that the CRF tags between the two mentions, from 0.
     item: Array
     columns: Mapping[str, Column]
@@ -71,7 +71,7 @@ class Block:
     def ids(self) -> Array:
         """The features, with a row for each template."""
         names, parts, salts = _compile(self.templates)
-        values = np.zeros((len(names) + 1, len(self.candidate)), np.uint64)
+        values = np.zeros((len(names) + 1, len(self.sequence)), np.uint64)
         values[1:] = scramble(np.stack([self.columns[name].ids for name in names]))
         ids = values[parts[0]]
         for part in parts[1:]:

@@ -5,18 +5,19 @@ all that describes the pair, and lets adjacent mentions get a score. The other i
 context's tokens on the dependency path.
 """
 
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
 
 import numpy as np
 import srsly
 
 from .batch import Array, Batch, ranges
+from .clauses import clause_columns
 from .columns import Block, Column, named
 from .layout import Layout
 from .lexicon import DATA
 from .surface import context_columns, mention_columns, surface_columns
-from .syntax import Syntax
+from .syntax import PairPaths, Syntax
 from .wording import Wording
 
 #: What a user can ask for, and the feature sets behind it. A Doc gets the first that it allows.
@@ -38,46 +39,61 @@ class Sequences:
     token: Array
 
 
-def make_sequences(batch: Batch, feature_set: str) -> Sequences:
-    if feature_set in FEATURES["default"]:
-        return _default_sequences(batch, parsed=feature_set == "syntax")
-    return _wang_sequences(batch, typed=feature_set == "wang2011")
+class Features:
+    """One batch as one feature set sees it."""
 
+    def __init__(self, batch: Batch, feature_set: str) -> None:
+        self.batch, self.feature_set = batch, feature_set
+        self.wording = Wording(batch)
 
-def _default_sequences(batch: Batch, *, parsed: bool) -> Sequences:
-    wording, layout = Wording(batch), Layout(batch)
-    candidates = np.arange(len(batch))
-    pair = surface_columns(batch, wording, layout)
-    mention = mention_columns(batch, wording)
+    def pairs(self) -> Sequences:
+        """A sequence for each candidate."""
+        batch = self.batch
+        if self.feature_set not in FEATURES["default"]:
+            return _wang_sequences(batch, self.wording, typed=self.feature_set == "wang2011")
+        candidates = np.arange(len(batch))
+        layout = Layout(batch)
+        pair = surface_columns(batch, self.wording, layout)
+        owner, words = context_columns(batch, self.wording)
+        blocks = [self._block("context", owner, words, pair)]
+        owner = token = candidates[:0]
+        lengths = np.ones_like(candidates)
+        if self.feature_set == "syntax":
+            path = PairPaths(self.syntax, layout)
+            pair |= path.pair_columns() | clause_columns(self.syntax)
+            owner, token, steps = path.token_columns()
+            between = (batch.left[owner] <= token) & (token < batch.right[owner])
+            order = np.flatnonzero(between)[np.lexsort((token[between], owner[between]))]
+            lengths += np.bincount(owner[order], minlength=len(batch))
+            # A token of the path that lies outside the context speaks through the link.
+            item = np.zeros_like(owner)
+            item[order] = ranges(np.ones_like(lengths), lengths)[1]
+            blocks.append(replace(self._block("path", owner, steps, pair), item=item))
+            owner, token = owner[order], token[order]
+        return Sequences(
+            [*blocks, self._block("pair", candidates, pair, {})], lengths, owner, token
+        )
 
-    def block(
-        name: str, owner: Array, columns: dict[str, Column], item: Array | None = None
+    def mentions(self, chosen: Array) -> Sequences:
+        """A sequence of one item for each chosen mention, to tell sound ones from errors."""
+        columns = mention_columns(self.batch, self.wording)
+        if self.feature_set == "syntax":
+            columns |= self.syntax.mention_columns()
+        rows = np.arange(len(chosen))
+        block = self._block("mention", rows, {n: c[chosen] for n, c in columns.items()}, {})
+        return Sequences([block], np.ones_like(rows), rows[:0], rows[:0])
+
+    @cached_property
+    def syntax(self) -> Syntax:
+        return Syntax(self.batch, self.wording)
+
+    def _block(
+        self, name: str, owner: Array, columns: dict[str, Column], pair: dict[str, Column]
     ) -> Block:
-        templates = _templates(name, parsed)
-        shared = {part for template in templates for part in template.split()} - columns.keys()
+        templates = _templates(name, self.feature_set == "syntax")
+        shared = {part for template in templates for part in template.split()} & pair.keys()
         columns = columns | {part: pair[part][owner] for part in shared}
-        return Block(owner, np.zeros_like(owner) if item is None else item, columns, templates)
-
-    blocks = [block("context", *context_columns(batch, wording))]
-    owner = token = candidates[:0]
-    lengths = np.ones_like(candidates)
-    if parsed:
-        syntax = Syntax(batch, wording, layout)
-        pair |= syntax.pair_columns()
-        mention |= syntax.mention_columns()
-        owner, token, columns = syntax.path_columns()
-        between = (batch.left[owner] <= token) & (token < batch.right[owner])
-        order = np.flatnonzero(between)[np.lexsort((token[between], owner[between]))]
-        lengths += np.bincount(owner[order], minlength=len(batch))
-        # A token of the path that lies outside the context speaks through the link.
-        item = np.zeros_like(owner)
-        item[order] = ranges(np.ones_like(lengths), lengths)[1]
-        blocks.append(block("path", owner, columns, item))
-        owner, token = owner[order], token[order]
-    ends = np.stack((batch.first, batch.second), axis=1).ravel()
-    mention = {name: column[ends] for name, column in mention.items()}
-    blocks += [block("pair", candidates, pair), block("mention", candidates.repeat(2), mention)]
-    return Sequences(blocks, lengths, owner, token)
+        return Block(owner, np.zeros_like(owner), columns, templates)
 
 
 @cache
@@ -86,13 +102,12 @@ def _templates(block: str, parsed: bool) -> tuple[str, ...]:
     return (*lists["surface"].get(block, ()), *(lists["syntax"].get(block, ()) if parsed else ()))
 
 
-def _wang_sequences(batch: Batch, *, typed: bool) -> Sequences:
+def _wang_sequences(batch: Batch, wording: Wording, *, typed: bool) -> Sequences:
     """Section 3.2.2 of Wang et al. 2011. Every token of the context is an item.
 
     The paper tags the rest of the sentence too, but its tags are the same whatever the verdict.
     """
     batch.require("TAG", "Wang's tagger", "'tagger'")
-    wording = Wording(batch)
     lengths = np.maximum(batch.right - batch.left, 1)
     # Between adjacent mentions, the first token of the second one stands in.
     owner, token = ranges(batch.left, batch.left + lengths)

@@ -68,7 +68,7 @@ class Heuristics:
         if self.reported_speech:
             rejected["reported_speech"] = (verbs > 1) & _opens_report(batch)
         if self.list_items:
-            rejected["list_items"] = are_list_items(batch) & ~_act_on_each_other(batch)
+            rejected["list_items"] = _are_list_items(batch) & ~_act_on_each_other(batch)
         return rejected
 
 
@@ -86,7 +86,7 @@ PRESETS = {
 }
 
 
-def are_list_items(batch: Batch) -> Array:
+def _are_list_items(batch: Batch) -> Array:
     """Mentions of one label with nothing between but mentions, commas and "and"."""
     classes = word_classes(batch.lang)
     plain = batch.mention_at < 0
@@ -94,8 +94,7 @@ def are_list_items(batch: Batch) -> Array:
     commas = plain & batch.is_word((",",))
     other = plain & ~joins & ~commas & ~batch.is_word(classes.get("article", ()))
     # "Austin, Texas, USA" is no list, and a mention without a label may be a place.
-    unlabelled = np.array([not label for label in batch.labels])[batch.label]
-    may_nest = (batch.is_class("place") | unlabelled)[batch.first]
+    may_nest = (batch.is_class("place") | batch.is_unlabelled)[batch.first]
     return (
         (batch.label[batch.first] == batch.label[batch.second])
         & (batch.count_between(other) == 0)
@@ -111,8 +110,8 @@ def _act_on_each_other(batch: Batch) -> Array:
         word for name in ("meet", "kin", "oppose") for word in classes.get(name, ())
     )
     start, end = batch.start[batch.first], batch.end[batch.second]
-    cues = [batch.nearby(between, start, -step, False) for step in (1, 2)]
-    cues += [batch.nearby(mutual, end - 1, step, False) for step in (1, 2, 3)]
+    cues = [np.append(between, False)[batch.neighbour(start, -step)] for step in (1, 2)]
+    cues += [np.append(mutual, False)[batch.neighbour(end - 1, step)] for step in (1, 2, 3)]
     return np.any(cues, axis=0) & (batch.count_between(batch.starts_mention) == 0)
 
 

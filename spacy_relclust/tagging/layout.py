@@ -49,9 +49,10 @@ class Layout:
         )
         # Commas alone also make appositions and addresses, so a list needs an "and" or length.
         chain = np.concatenate(([0], np.cumsum(~linked)))
-        is_list = (np.bincount(chain[1:], linked & joined, chain[-1] + 1) > 0) | (
-            np.bincount(chain) > 3
-        )
+        sizes = np.bincount(chain)
+        # Two mentions alone around ", and" are the ends of two clauses or appositions.
+        closes = linked & joined & ((between(commas) == 0) | (sizes[chain[1:]] > 2))
+        is_list = (np.bincount(chain[1:], closes, len(sizes)) > 0) | (sizes > 3)
         chain = np.concatenate(([0], np.cumsum(~(linked & is_list[chain[1:]]))))
         #: For each mention, the first and the last item of its list; itself if it is in none.
         self.leader, self.last = np.empty_like(mentions), np.empty_like(mentions)

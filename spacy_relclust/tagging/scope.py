@@ -1,15 +1,12 @@
-"""What a tagger has seen in training, and so what it can judge."""
+"""Kinds of pair that a tagger cannot judge unless its training showed them."""
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from .batch import Array, Batch
 
-#: Stands for every entity label that training did not show.
-UNSEEN_LABEL = "?"
 #: Entity classes whose relations are worded like no others.
 SPECIAL_CLASSES = ("contact", "position")
 #: A shorter line belongs to a signature, an address or a table, not to wrapped prose.
@@ -18,35 +15,17 @@ SHORT_LINE = 45
 ENOUGH, ENOUGH_SHARE = 200, 0.05
 
 
-@dataclass(frozen=True)
-class Scope:
-    labels: tuple[str, ...]
-    #: The kinds of pair, among those of `_special_kinds`, that training did not show.
-    untaught: tuple[str, ...]
-
-    @classmethod
-    def of(cls, batches: Sequence[Batch]) -> "Scope":
-        seen: Counter[str] = Counter()
-        for batch in batches:
-            seen.update({kind: int(mask.sum()) for kind, mask in _special_kinds(batch).items()})
-        needed = min(ENOUGH, ENOUGH_SHARE * sum(map(len, batches)))
-        return cls(
-            tuple(sorted({label for batch in batches for label in batch.labels})),
-            tuple(kind for kind, count in seen.items() if count < needed),
-        )
-
-    def familiar(self, batch: Batch) -> Batch:
-        """The batch, with unseen labels as training showed them. No label stays no label."""
-        labels = (x if x in self.labels or not x else UNSEEN_LABEL for x in batch.labels)
-        return batch.relabelled(labels, batch.classes)
-
-    def covers(self, batch: Batch) -> Array:
-        """Whether each candidate is of a kind that the tagger can judge."""
-        kinds = _special_kinds(batch)
-        return ~np.any([np.zeros(len(batch), bool), *map(kinds.get, self.untaught)], axis=0)
+def untaught_kinds(batches: Sequence[Batch]) -> tuple[str, ...]:
+    """The special kinds of pair that these training examples show too seldom."""
+    seen: Counter[str] = Counter()
+    for batch in batches:
+        seen.update({kind: int(mask.sum()) for kind, mask in special_kinds(batch).items()})
+    needed = min(ENOUGH, ENOUGH_SHARE * sum(map(len, batches)))
+    return tuple(kind for kind, count in seen.items() if count < needed)
 
 
-def _special_kinds(batch: Batch) -> dict[str, Array]:
+def special_kinds(batch: Batch) -> dict[str, Array]:
+    """Which candidates are of each kind."""
     kinds = {}
     for name in SPECIAL_CLASSES:
         special = batch.is_class(name)

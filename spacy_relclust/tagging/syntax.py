@@ -15,16 +15,45 @@ _SUBJECTS = ("nsubj", "nsubjpass", "csubj", "nsubj:pass", "sb")
 
 
 class Syntax:
-    """`path` joins the first items of the mentions' lists, so that all items share one path."""
+    """Columns with a row for each token."""
 
-    def __init__(self, batch: Batch, wording: Wording, layout: Layout) -> None:
+    def __init__(self, batch: Batch, wording: Wording) -> None:
         self.batch, self.wording = batch, wording
         self.role, pos = wording.attribute("DEP"), wording.attribute("POS")
         self.pos = wording.masked(pos)
-        self.word = wording.masked(wording.word)
+        self.word = wording.masked_word
         is_listed = wording.is_function_word | (wording.word_class > 0)
         self.word_class = wording.masked(wording.coarse.where(is_listed, pos))
+        self.is_verb = batch.is_one_of("POS", ("VERB", "AUX"))
+        self.is_subject = batch.is_one_of("DEP", _SUBJECTS)
+        self.is_sideways = batch.is_one_of("DEP", _SIDEWAYS)
 
+    def mention_columns(self) -> dict[str, Column]:
+        """A row for each mention: signs that the recogniser got it wrong."""
+        batch, wording = self.batch, self.wording
+        tag, at = wording.attribute("TAG"), batch.mention_at
+        hangs_outside = (at >= 0) & (at[batch.head] != at)
+        return {
+            "tags": wording.spelled(tag, batch.start, batch.end),
+            "own_word": self.word[batch.head[batch.root]],
+            "right_role": wording.nearby(self.role, batch.end - 1, 1),
+            "first_pos": wording.attribute("POS")[batch.start],
+            "last_pos": wording.attribute("POS")[batch.end - 1],
+            "role": self.role[batch.root],
+            "parent": self.word_class[batch.head[batch.root]],
+            "left_tag": wording.nearby(tag, batch.start, -1),
+            "right_tag": wording.nearby(tag, batch.end - 1, 1),
+            "left_role": wording.nearby(self.role, batch.start, -1),
+            "roots": counts(np.bincount(at[hangs_outside], minlength=len(batch.start)), 2, 3),
+        }
+
+
+class PairPaths:
+    """Each path joins the first items of the mentions' lists, so that all items share it."""
+
+    def __init__(self, syntax: Syntax, layout: Layout) -> None:
+        self.syntax = syntax
+        batch = syntax.batch
         first, second = (layout.leader[layout.host[end]] for end in (batch.first, batch.second))
         together = first == second
         first, second = np.where(together, (batch.first, batch.second), (first, second))
@@ -36,7 +65,8 @@ class Syntax:
 
     def pair_columns(self) -> dict[str, Column]:
         """A row for each candidate."""
-        batch, path, step, inner = self.batch, self.path, self.step, self.inner
+        syntax, path, step, inner = self.syntax, self.path, self.step, self.inner
+        batch = syntax.batch
         count, token = len(batch), path.token
 
         def total(mask: Array) -> Array:
@@ -48,9 +78,8 @@ class Syntax:
 
         direct = find_paths(batch, batch.root[batch.first], batch.root[batch.second])
         plain = batch.mention_at < 0
-        verb = batch.is_one_of("POS", ("VERB", "AUX"))
-        subject = batch.is_one_of("DEP", _SUBJECTS)[token]
-        core = ~batch.is_one_of("DEP", _SIDEWAYS)[token] | (path.slope == TOP)
+        verb, subject = syntax.is_verb, syntax.is_subject[token]
+        core = ~syntax.is_sideways[token] | (path.slope == TOP)
         up, down = core & (path.slope == UP), core & (path.slope == DOWN)
         crossed = inner & ~plain[token]
         top = token[path.top]
@@ -62,10 +91,10 @@ class Syntax:
             "direct_path": self._steps(direct).joined(direct.owner, count),
             "direct_length": counts(direct.last - direct.first, 2, 3, 4, 5, 6, 8, 11),
             "path": joined(step, core),
-            "path_words": joined(self.word[token], inner),
-            "path_classes": joined(self.word_class[token], inner),
-            "path_tags": joined(self.pos[token], inner),
-            "path_mentions": joined(self.word[token], crossed),
+            "path_words": joined(syntax.word[token], inner),
+            "path_classes": joined(syntax.word_class[token], inner),
+            "path_tags": joined(syntax.pos[token], inner),
+            "path_mentions": joined(syntax.word[token], crossed),
             "path_length": counts(total(up | down), 1, 2, 3, 4, 5, 6, 8),
             "climb": joined(step, up),
             "descent": joined(step, down),
@@ -77,59 +106,44 @@ class Syntax:
             "path_verbs": counts(total(verb[token]), 1, 2, 3),
             "subjects_up": counts(total(subject & up), 1, 2),
             "subjects_down": counts(total(subject & down), 1, 2),
-            "top_word": self.word[top],
-            "top_class": self.word_class[top],
-            "top_role": self.role[top],
+            "top_word": syntax.word[top],
+            "top_class": syntax.word_class[top],
+            "top_role": syntax.role[top],
             "step1": step[start],
             "step2": step[end],
             "top_step1": step[np.maximum(path.top - 1, path.first)],
             "top_step2": step[np.minimum(path.top + 1, path.last)],
             "verbs": counts(batch.count_between(verb & plain), 1, 2, 3, 5),
-            "context_tags": self.wording.spelled(self.pos, batch.left, batch.right),
+            "context_tags": syntax.wording.spelled(syntax.pos, batch.left, batch.right),
         }
         for side, own, row in (("1", batch.first, start), ("2", batch.second, end)):
             parent = batch.head[token[row]]
             columns |= {
-                f"role{side}": self.role[batch.root[own]],
-                f"parent{side}": self.word[parent],
-                f"parent_class{side}": self.word_class[parent],
-                f"parent_role{side}": self.role[parent],
-                f"grandparent{side}": self.word[batch.head[parent]],
-                f"grandparent_class{side}": self.word_class[batch.head[parent]],
+                f"role{side}": syntax.role[batch.root[own]],
+                f"parent{side}": syntax.word[parent],
+                f"parent_class{side}": syntax.word_class[parent],
+                f"parent_role{side}": syntax.role[parent],
+                f"grandparent{side}": syntax.word[batch.head[parent]],
+                f"grandparent_class{side}": syntax.word_class[batch.head[parent]],
             }
         return columns
 
-    def path_columns(self) -> tuple[Array, Array, dict[str, Column]]:
+    def token_columns(self) -> tuple[Array, Array, dict[str, Column]]:
         """A row for each inner token of each path, with its candidate and its token."""
-        rows = np.flatnonzero(self.inner)
+        syntax, rows = self.syntax, np.flatnonzero(self.inner)
         owner, token = self.path.owner[rows], self.path.token
         before = np.maximum(rows - 1, self.path.first[owner])
         after = np.minimum(rows + 1, self.path.last[owner])
         columns = {
-            "path_word": self.word[token[rows]],
-            "path_class": self.word_class[token[rows]],
+            "path_word": syntax.word[token[rows]],
+            "path_class": syntax.word_class[token[rows]],
             "step": self.step[rows],
             "previous_step": self.step[before],
-            "previous_word": self.word[token[before]],
+            "previous_word": syntax.word[token[before]],
             "next_step": self.step[after],
         }
         return owner, token[rows], columns
 
-    def mention_columns(self) -> dict[str, Column]:
-        """A row for each mention: signs that the recogniser got it wrong."""
-        batch, wording = self.batch, self.wording
-        tag, at = wording.attribute("TAG"), batch.mention_at
-        hangs_outside = (at >= 0) & (at[batch.head] != at)
-        return {
-            "tags": wording.spelled(tag, batch.start, batch.end),
-            "role": self.role[batch.root],
-            "parent": self.word_class[batch.head[batch.root]],
-            "left_tag": wording.nearby(tag, batch.start, -1),
-            "right_tag": wording.nearby(tag, batch.end - 1, 1),
-            "left_role": wording.nearby(self.role, batch.start, -1),
-            "roots": counts(np.bincount(at[hangs_outside], minlength=len(batch.start)), 2, 3),
-        }
-
     def _steps(self, paths: Paths) -> Column:
         slope = named(("up", "top", "down"), paths.slope)
-        return slope.where(paths.slope == TOP, self.role[paths.token] & slope)
+        return slope.where(paths.slope == TOP, self.syntax.role[paths.token] & slope)

@@ -1,19 +1,21 @@
 """A trained tagger: scoring, explaining, and its file."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, field
 from functools import cache
+from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
 import srsly
-from thinc.api import Model
 
 from ..errors import RelclustError
+from ..pairing import GIVEN_ENTITIES
+from . import rivals
 from .batch import Array, Batch, is_parsed
-from .crf import build_crf, feature_weights, transition_log_odds
-from .features import Sequences, make_sequences
+from .crf import Crf, probability
+from .features import Features, Sequences
 from .lexicon import DATA
-from .scope import Scope
+from .scope import special_kinds
 
 #: Weights fit only the features that they were trained on: raise this when those change.
 VERSION = 1
@@ -21,46 +23,105 @@ _MAGIC = b"relclust-tagger"
 Marks = tuple[tuple[int, int], ...]
 
 
+class Scorer(NamedTuple):
+    """The weights for one feature set."""
+
+    #: Whether two sound mentions are related.
+    pairs: Crf
+    #: Whether a mention is sound. None if training marked no entity errors.
+    mentions: Crf | None = None
+    #: The second look: a shift, a factor for the CRF's log-odds, and one for each kind of rival.
+    rivalry: tuple[float, ...] = ()
+
+
 @dataclass(frozen=True)
 class Weights:
     lang: str
-    #: A key of `FEATURES`.
-    features: str
-    #: By feature set.
-    crfs: dict[str, Model[Sequences, Array]]
-    scope: Scope
     threshold: float
+    #: By feature set.
+    scorers: dict[str, Scorer] = field(repr=False)
+    #: The special kinds of pair that training did not show.
+    untaught: tuple[str, ...]
+    #: The labels whose recogniser's errors training showed.
+    doubted: tuple[str, ...]
 
     def tag(self, batch: Batch, threshold: float) -> list[tuple[float | None, Marks | None]]:
-        """Each candidate's probability and its REL tokens, or None where it is out of scope."""
-        crf, sequences = self._prepare(batch)
-        scores = np.exp(-np.logaddexp(0, -crf.predict(sequences)))
+        """Each candidate's probability and its REL tokens, or None where it cannot be judged."""
+        scorer, features = self._prepare(batch)
+        sequences = features.pairs()
+        log_odds = scorer.pairs.log_odds(sequences)
+        if scorer.rivalry:
+            log_odds = _second_look(batch, scorer, log_odds).sum(axis=1)
+        sound = self._soundness(scorer, features)
+        scores = probability(log_odds) * sound[batch.first] * sound[batch.second]
         marks = _marks(batch, sequences, scores >= threshold)
-        results = zip(scores.tolist(), marks, self.scope.covers(batch).tolist(), strict=True)
-        return [(score, found) if covered else (None, None) for score, found, covered in results]
+        results = zip(scores.tolist(), marks, self._is_untaught(batch).tolist(), strict=True)
+        return [(None, None) if unknown else (score, found) for score, found, unknown in results]
 
-    def explain(self, batch: Batch) -> list[tuple[str, float]]:
-        """What makes up the log-odds of the batch's one candidate, weightiest first."""
-        crf, sequences = self._prepare(batch)
-        parts = {"base rate": float(transition_log_odds(crf, sequences.lengths)[0])}
-        for block in sequences.blocks:
-            weights = feature_weights(crf, block.ids(), block.item)
-            for template, row in np.argwhere(weights).tolist():
-                name = block.describe(template, row)
-                parts[name] = parts.get(name, 0.0) + float(weights[template, row])
-        return sorted(parts.items(), key=lambda part: -abs(part[1]))
+    def explain(self, batch: Batch, number: int) -> list[tuple[str, float]]:
+        """The parts of one candidate's log-odds, weightiest first."""
+        for kind, mask in special_kinds(batch).items():
+            if kind in self.untaught and mask[number]:
+                return [(f"not judged: training showed no pairs of the kind {kind!r}", 0.0)]
+        scorer, features = self._prepare(batch)
+        sequences = features.pairs()
+        parts = scorer.pairs.explain(sequences, number)
+        if scorer.rivalry:
+            shift, _, *terms = _second_look(batch, scorer, scorer.pairs.log_odds(sequences))[number]
+            parts = {name: weight * scorer.rivalry[1] for name, weight in parts.items()}
+            parts["base rate"] += shift
+            parts |= dict(zip(rivals.NAMES, terms, strict=True))
+        sound = self._soundness(scorer, features)
+        for side, mention in (("first", batch.first), ("second", batch.second)):
+            # A factor on the probability, restated as a change in log-odds.
+            chance, before = sound[mention[number]], sum(parts.values())
+            change = np.log(chance) - np.log1p((1 - chance) * np.exp(before))
+            parts[f"the {side} mention is an entity error with probability {1 - chance:.2f}"] = (
+                change
+            )
+        found = [(name, float(weight)) for name, weight in parts.items() if weight]
+        return sorted(found, key=lambda part: -abs(part[1]))
 
-    def _prepare(self, batch: Batch) -> tuple[Model[Sequences, Array], Sequences]:
-        name = next(n for n in self.crfs if n != "syntax" or is_parsed(batch.docs[0]))
-        return self.crfs[name], make_sequences(self.scope.familiar(batch), name)
+    def _prepare(self, batch: Batch) -> tuple[Scorer, Features]:
+        name = next(n for n in self.scorers if n != "syntax" or is_parsed(batch.docs[0]))
+        return self.scorers[name], Features(batch, name)
+
+    def _is_untaught(self, batch: Batch) -> Array:
+        kinds = special_kinds(batch)
+        return np.any([np.zeros(len(batch), bool), *(kinds[k] for k in self.untaught)], axis=0)
+
+    def _soundness(self, scorer: Scorer, features: Features) -> Array:
+        """For each mention, the probability that it is no entity error.
+
+        Only a trained recogniser's entities are doubted: not those that came with a record, from a
+        pattern with an id, or from a pipeline without any trained tagger.
+        """
+        batch = features.batch
+        given = np.array(
+            [GIVEN_ENTITIES in d.spans or not d.has_annotation("TAG") for d in batch.docs]
+        )
+        trusted = given[np.searchsorted(batch.doc_starts, batch.start, side="right") - 1]
+        trusted |= batch.tokens["ENT_ID"][batch.start] != 0
+        doubted = np.array([label in self.doubted for label in batch.labels])[batch.label]
+        chosen = np.flatnonzero(doubted & ~trusted)
+        sound = np.ones(len(batch.start))
+        if scorer.mentions and len(chosen):
+            sound[chosen] = probability(scorer.mentions.log_odds(features.mentions(chosen)))
+        return sound
 
     def to_bytes(self) -> bytes:
-        crfs = {name: crf.to_bytes() for name, crf in self.crfs.items()}
-        body = srsly.msgpack_dumps(vars(self) | {"crfs": crfs, "scope": asdict(self.scope)})
-        return b"%s %d %d\n%s" % (_MAGIC, VERSION, crc32(body), body)
+        scorers = {
+            name: (*(crf and crf.to_model().to_bytes() for crf in (s.pairs, s.mentions)), s.rivalry)
+            for name, s in self.scorers.items()
+        }
+        body = srsly.msgpack_dumps(
+            (self.lang, self.threshold, scorers, self.untaught, self.doubted)
+        )
+        return _header(body) + b"\n" + body
 
     @classmethod
-    def from_bytes(cls, data: bytes, origin: str = "The tagger's model") -> "Weights":
+    def from_bytes(cls, data: bytes, origin: str) -> "Weights":
+        """`origin` starts every error message."""
         header, _, body = data.partition(b"\n")
         magic, version = [*header.split(b" "), b""][:2]
         if magic == _MAGIC and version.isdigit() and version != b"%d" % VERSION:
@@ -68,18 +129,30 @@ class Weights:
                 f"{origin} has format {version.decode()}, and this spacy-relclust reads "
                 f"{VERSION}. Upgrade spacy-relclust, or train the tagger again."
             )
-        if header != b"%s %d %d" % (_MAGIC, VERSION, crc32(body)):
+        if header != _header(body):
             raise RelclustError(f"{origin} is truncated or corrupt. Restore it or train it again.")
-        fields = srsly.msgpack_loads(body)
-        crfs = {name: build_crf().from_bytes(crf) for name, crf in fields["crfs"].items()}
-        scope = Scope(**{name: tuple(values) for name, values in fields["scope"].items()})
-        return cls(**fields | {"crfs": crfs, "scope": scope})
+        lang, threshold, stored, untaught, doubted = srsly.msgpack_loads(body)
+        scorers = {
+            name: Scorer(Crf.from_bytes(pairs), mentions and Crf.from_bytes(mentions), tuple(rest))
+            for name, (pairs, mentions, rest) in stored.items()
+        }
+        return cls(lang, threshold, scorers, tuple(untaught), tuple(doubted))
 
 
 @cache
 def shipped_weights(features: str) -> Weights:
     path = DATA / f"{features}.crf"
     return Weights.from_bytes(path.read_bytes(), str(path))
+
+
+def _header(body: bytes) -> bytes:
+    return b"%s %d %d" % (_MAGIC, VERSION, crc32(body))
+
+
+def _second_look(batch: Batch, scorer: Scorer, log_odds: Array) -> Array:
+    """For each candidate, the terms of its final log-odds."""
+    others = rivals.rivalry(batch, probability(log_odds))
+    return np.column_stack((np.ones(len(batch)), log_odds, others)) * scorer.rivalry
 
 
 def _marks(batch: Batch, sequences: Sequences, related: Array) -> list[Marks]:

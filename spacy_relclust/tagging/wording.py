@@ -23,8 +23,8 @@ class Wording:
 
     def nearby(self, column: Column, token: Array, step: int) -> Column:
         """The column's values `step` tokens on."""
-        target = self.batch.nearby(np.arange(self.batch.size), token, step, -1)
-        return column[target].where(target >= 0, named(("<edge>",), np.zeros(len(token))))
+        target = self.batch.neighbour(token, step)
+        return column[target].where(target >= 0, named(("<edge>",), np.zeros_like(token)))
 
     @cached_property
     def label(self) -> Column:
@@ -74,6 +74,14 @@ class Wording:
         common = batch.flag("IS_LOWER") & batch.flag("IS_ALPHA") & ~batch.flag("LIKE_NUM")
         common &= ~batch.is_one_of("POS", ("PROPN",))
         return self.strings(batch.lemma).where(common, self.coarse)
+
+    @cached_property
+    def masked_word(self) -> Column:
+        return self.masked(self.word)
+
+    @cached_property
+    def masked_coarse(self) -> Column:
+        return self.masked(self.coarse)
 
     def masked(self, column: Column) -> Column:
         """The column, with every token of a mention replaced by the mention's class."""

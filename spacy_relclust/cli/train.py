@@ -1,0 +1,52 @@
+"""`relclust train`."""
+
+from itertools import chain
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ..annotation.settings import DEFAULT_MODEL
+from . import options as shared
+from .terminal import print_notes
+
+
+def train(
+    inputs: Annotated[
+        list[str],
+        Argument(metavar="LABELLED...", help="Labelled records, or a run with decisions."),
+    ],
+    output: Annotated[
+        Path, Option("--output", "-o", metavar="PIPELINE", help="The folder for the new pipeline.")
+    ],
+    from_scratch: Annotated[
+        bool, Option("--from-scratch", help="Do not build on the shipped English weights.")
+    ] = False,
+    model: shared.Model = DEFAULT_MODEL,
+    pairs: shared.Pairs = None,
+    window: shared.Window = None,
+    terms: shared.Terms = None,
+    patterns: shared.Patterns = None,
+    preset: shared.Preset = None,
+    encoding: shared.Encoding = None,
+) -> None:
+    """Train the tagger. The result loads with spacy.load and --model."""
+    from ..runs.run import Run
+    from ..runs.store import is_run
+    from ..tagging.fitting import Truth
+    from ..training.pipeline import check_replaceable, save_pipeline, train_pipeline
+
+    check_replaceable(output)
+    settings = shared.settings_from(model, pairs, window, terms, patterns, False, preset, False)
+    runs = [name for name in inputs if is_run(Path(name))]
+    files = [name for name in inputs if name not in runs]
+    with shared.reading(files, encoding=encoding) as read:
+        records = chain(*(Run(name).labelled_records() for name in runs), read if files else ())
+        trained = train_pipeline(records, settings, from_scratch=from_scratch)
+    save_pipeline(trained.nlp, output)
+    print_notes(f"{count:,} {problem}" for problem, count in sorted(trained.problems.items()))
+    print(
+        f"Trained on {trained.pairs.total():,} pairs, {trained.pairs[Truth.RELATED]:,} of them "
+        f"related. The threshold is {trained.tagger.threshold}."
+    )
+    print(f"Wrote {output}. Use it with --model {output}, or with spacy.load.")
