@@ -154,7 +154,6 @@ def _from_path(words: list[Word]) -> Iterator[Suggestion]:
     # The last step reaches the second mention, of which the rule's types say enough.
     told = [_once(word.symbol) for word in words[:-1]]
     steps = (*(arc + word for arc, word in zip(arcs, told, strict=False)), arcs[-1])
-    yield from (("path", ((("OP", f"{{1,{most}}}"),),)) for most in range(len(arcs), 4))
     yield from (
         ("path", ((("OP", f"{{{least},}}"),),)) for least in range(2, min(len(arcs), 8) + 1)
     )

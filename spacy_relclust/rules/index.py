@@ -91,7 +91,7 @@ class CandidateIndex:
                 closing = min(limits[bisect_right(limits, end - 1)], end + MARGIN)
                 path_start = len(arcs)
                 if "path" in views:
-                    path = syntax.path(first, second)
+                    path = syntax.core_path(first, second)
                     arcs += [(offset + reached, offset + child, up) for reached, child, up in path]
                 stretches = (opening, start, left, max(left, right), end, closing)
                 bounds.append([*(offset + edge for edge in stretches), path_start, len(arcs)])

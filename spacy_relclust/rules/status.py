@@ -8,13 +8,12 @@ from ..lemmas import lookup_lemma
 from ..relation import Relation
 from .cues import CUES, Cues
 from .index import is_contact
-from .syntax import SUBJECTS, Syntax
+from .syntax import SUBJECTS, VERBS, Syntax
 
 ASSERTED, PLANNED, POSSIBLE, NEGATED = "asserted", "planned", "possible", "negated"
 
 _COMPLEMENTS = frozenset({"xcomp", "ccomp", "pcomp", "acl", "relcl", "prep", "dobj", "acomp", "oc"})
 _MODIFIERS = frozenset({"aux", "neg", "ng", "advmod", "mark", "det", "amod"})
-_VERBS = frozenset({"VERB", "AUX"})
 #: Without a parse, cues count within this many words of the second mention.
 _REACH = 8
 
@@ -40,7 +39,7 @@ def _governing_words(on_path: Sequence[Token], cues: Cues) -> list[Token]:
     inner = list(on_path[1:-1])
     heads = list(inner)
     for word in inner:
-        if word.pos_ in _VERBS:
+        if word.pos_ in VERBS:
             heads += _governors(word, cues)
     words = list(heads)
     for head in heads:

@@ -42,6 +42,11 @@ class ClueTable:
         self.is_outside = np.array([clue.key in ("before", "after") for clue in clues])
         #: Quotes a word that joins the mentions.
         self.is_wording = np.array(["LEMMA" in c.attributes for c in clues]) & ~self.is_outside
+        #: The options that cap the distance, the path's length or the mentions between.
+        self.is_limit = np.array(
+            [clue.key == "within" for clue in clues]
+            + [not c.attributes - {"ENT_TYPE"} and c.key in ("contains", "path") for c in clues]
+        )
         self._keys = np.unique([clue.key for clue in clues], return_inverse=True)[1]
         self._literals = np.array([clue.literals for clue in clues])
         by_pos = np.array(["POS" in clue.attributes for clue in clues])

@@ -61,7 +61,7 @@ def _with_limit(
     merit = (misses[limited].sum() - false_kept) / max(1, misses.sum()) - (
         1 - true_kept / hits.sum()
     )
-    usable = table.options(conjunction) & np.tile(table.is_plain & ~table.is_outside, 2)
+    usable = table.options(conjunction) & table.is_limit
     usable &= own_kept >= (1 - _SLACK) * hits[own].sum()
     option = int(np.where(usable, merit, 0).argmax())
     if usable[option] and merit[option] >= _WORTHWHILE:
@@ -74,10 +74,10 @@ def _with_limit(
 
 
 def _is_exact(table: ClueTable, conjunction: Conjunction) -> bool:
-    """Whether it spells out the whole context, which leaves nothing to limit."""
+    """Whether it spells out the whole context or path, which leaves nothing to limit."""
     return any(
-        clue.key == "between"
+        clue.key in ("between", "path")
         and isinstance(clue.value, list)
-        and not any("OP" in token for token in clue.value)
+        and not any("OP" in token and "DOWN" not in token for token in clue.value)
         for clue in map(table.clues.__getitem__, conjunction.needs)
     )

@@ -124,3 +124,19 @@ def test_paths_distribute_over_mentions_and_verbs(english):
 def test_an_empty_index_matches_nothing():
     rule = Rule.from_json({"label": "x", "path": [{"UP": "nsubj"}], "within": 2})
     assert CandidateIndex.of([]).covered([rule]).tolist() == []
+
+
+@pytest.mark.parametrize(
+    ("wording", "count"),
+    [
+        ("said it bought", 1),
+        ("agreed to buy", 1),
+        ("said it signed an agreement to buy", 1),
+        ("denied buying", 1),
+        ("said the government bought", 0),
+        ("urged the government to buy", 0),
+    ],
+)
+def test_a_subject_is_handed_down_to_the_verb_that_shares_it(english, wording, count):
+    path = [{"UP": "nsubj", "LEMMA": "buy"}, {"DOWN": "dobj"}]
+    assert len(matched(f"[Norvik:ORG] {wording} [Tellus:ORG].", english, path=path)) == count
