@@ -5,24 +5,35 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
+from spacy.lang.en.stop_words import STOP_WORDS
 
 from ..errors import RelclustError
 from .base import ORPHAN, Clusterer, Labels, State
 from .items import Item
 from .markov_flow import markov_groups
+from .signature_names import name_of
+from .signature_tokens import Words
+from .signature_wording import FIRST, GAP, SECOND
 from .similarity import THRESHOLD, similar_pairs, similarity_graph, unit_vectors
 
 PRESET = "wang2011"
 _NAME_WORDS = 12
+#: Cut to this length, "founded", "founder" and "founding" are one word.
+_STEM_LETTERS = 5
 
 #: A context's words, sorted.
 Bag = tuple[str, ...]
 Kind = tuple[str | bool, ...]
+Key = tuple[Kind, Bag]
 
 
 class MarkovClusterer(Clusterer):
     """Links contexts whose bags of words are alike, and cuts the graph by simulated flow.
+
+    A relation is compared by the content words of its wording, a bare context by all its tokens.
 
     threshold: the least cosine that links two contexts.
     inflation: above 1. Higher values give smaller clusters.
@@ -47,6 +58,8 @@ class MarkovClusterer(Clusterer):
             raise RelclustError(f"The threshold is a cosine above 0 and up to 1, not {threshold}.")
         if not inflation > 1:
             raise RelclustError(f"Inflation must be above 1, not {inflation}; 2 is usual.")
+        if min_size < 1:
+            raise RelclustError(f"A cluster's least size must be at least 1, not {min_size}.")
         if preset not in (None, PRESET):
             raise RelclustError(f"Markov clustering has no preset {preset!r}, only {PRESET!r}.")
         self.threshold = float(threshold)
@@ -58,18 +71,28 @@ class MarkovClusterer(Clusterer):
     def _fit(self, items: list[Item]) -> None:
         keys = self._keys(items)
         counts = Counter(keys)
-        group_of: dict[tuple[Kind, Bag], int] = {}
+        group_of: dict[Key, int] = {}
+        typical: dict[Key, float] = {}
         for kind, bags in _by_kind(counts).items():
-            found = self._group(bags, np.array([counts[kind, bag] for bag in bags])) + len(group_of)
-            group_of.update(zip(((kind, bag) for bag in bags), found.tolist(), strict=True))
+            alike = [(kind, bag) for bag in bags]
+            vectors, weights = unit_vectors(bags), np.array([counts[key] for key in alike])
+            found = self._group(vectors, weights)
+            typical.update(zip(alike, _typicality(vectors, weights, found).tolist(), strict=True))
+            group_of.update(zip(alike, (found + len(group_of)).tolist(), strict=True))
         groups = np.array([group_of[key] for key in keys], dtype=np.int64)
         groups[np.bincount(groups)[groups] < self.min_size] = ORPHAN
-        self._set_clusters(items, groups, [_shown(self._words(item)) for item in items])
+        signatures = [_shown(self._words(item)) for item in items]
+        # The commonest spelling of the most typical bag names a cluster.
+        spellings = Counter(zip(keys, signatures, strict=True))
+        names = [""] * len(group_of)
+        for key, name in sorted(spellings, key=lambda e: (typical[e[0]], spellings[e], e[1])):
+            names[group_of[key]] = name
+        self._set_clusters(items, groups, signatures, names=names)
         self._known = dict(zip(keys, self.labels_.tolist(), strict=True))
 
-    def _group(self, bags: Sequence[Bag], counts: Labels) -> Labels:
+    def _group(self, vectors: csr_array, counts: Labels) -> Labels:
         """The group of each distinct bag, numbered below the number of bags."""
-        vectors, node_of = unit_vectors(bags), np.arange(len(bags))
+        node_of = np.arange(len(counts))
         if self.preset:
             node_of = connected_components(similarity_graph(vectors, 1.0), directed=False)[1]
             vectors = vectors[np.unique(node_of, return_index=True)[1]]
@@ -80,7 +103,7 @@ class MarkovClusterer(Clusterer):
     def _predict(self, items: list[Item]) -> Labels:
         """An unseen context takes the label of the most similar fitted one, if they would link."""
         keys = self._keys(items)
-        unseen: dict[tuple[Kind, Bag], int] = {}
+        unseen: dict[Key, int] = {}
         fitted = _by_kind(self._known)
         for kind, bags in _by_kind(set(keys) - self._known.keys()).items():
             if not (known := fitted.get(kind)):
@@ -96,14 +119,17 @@ class MarkovClusterer(Clusterer):
         labels = [self._known.get(key, unseen.get(key, ORPHAN)) for key in keys]
         return np.array(labels, dtype=np.int64)
 
-    def _words(self, item: Item) -> tuple[str, ...]:
-        return item.words if self.preset else item.wording or item.words
+    def _words(self, item: Item) -> Words:
+        return item.words if self.preset else item.phrase
 
-    def _keys(self, items: Sequence[Item]) -> list[tuple[Kind, Bag]]:
-        return [
-            (() if self.mix_types else item.kind, tuple(sorted(self._words(item))))
-            for item in items
-        ]
+    def _keys(self, items: Sequence[Item]) -> list[Key]:
+        keys: list[Key] = []
+        for item in items:
+            words = self._words(item)
+            if item.wording and not self.preset:
+                words = _content(words)
+            keys.append((() if self.mix_types else item.kind, tuple(sorted(words))))
+        return keys
 
     def _state(self) -> State:
         return {"known": [(*key, label) for key, label in self._known.items()]}
@@ -112,7 +138,7 @@ class MarkovClusterer(Clusterer):
         self._known = {(tuple(kind), tuple(bag)): label for kind, bag, label in state["known"]}
 
 
-def _by_kind(keys: Iterable[tuple[Kind, Bag]]) -> dict[Kind, list[Bag]]:
+def _by_kind(keys: Iterable[Key]) -> dict[Kind, list[Bag]]:
     """In a random order that does not depend on the order of the input."""
     bags = defaultdict(list)
     for kind, bag in sorted(keys):
@@ -122,7 +148,21 @@ def _by_kind(keys: Iterable[tuple[Kind, Bag]]) -> dict[Kind, list[Bag]]:
     return bags
 
 
-def _shown(words: Sequence[str]) -> str:
+def _content(wording: Words) -> Words:
+    """The stems of the content words, if there are any: small words would link everything."""
+    stems = tuple(w[:_STEM_LETTERS] for w in wording if w.islower() and w not in STOP_WORDS)
+    return stems or tuple(word for word in wording if word not in (FIRST, SECOND, GAP))
+
+
+def _typicality(vectors: csr_array, counts: Labels, groups: Labels) -> NDArray[np.float64]:
+    """Each bag's summed cosine with the items of its group."""
+    entries = vectors.tocoo()
+    cells = np.unique(groups[entries.row] * vectors.shape[1] + entries.col, return_inverse=True)[1]
+    use = np.bincount(cells, entries.data * counts[entries.row])[cells]
+    return np.bincount(entries.row, entries.data * use)
+
+
+def _shown(words: Words) -> str:
     if len(words) > _NAME_WORDS:
-        words = [*words[: _NAME_WORDS // 2], "…", *words[-_NAME_WORDS // 2 :]]
-    return " ".join(words).replace("\n", "\\n") or "(adjacent)"
+        words = (*words[: _NAME_WORDS // 2], GAP, *words[-_NAME_WORDS // 2 :])
+    return name_of(list(words))
