@@ -63,17 +63,17 @@ def labelled_records(store: Store, view: View, *, by_cluster: bool) -> Iterator[
 
 def judged_candidates(store: Store, view: View) -> Iterator[JudgedCandidate]:
     import spacy
-    from spacy.tokens import DocBin
 
     from ..annotation.gold import Fact
     from ..relation import get_candidates
+    from .packing import unpack_docs
 
     vocab = spacy.blank(store.get("pipeline").get("lang", "xx")).vocab
     for text_id, passages in store.db.execute(
         """SELECT text_id, passages FROM annotations JOIN texts ON texts.id = text_id
         WHERE passages IS NOT NULL AND text_id IN (SELECT text_id FROM documents) ORDER BY key"""
     ):
-        docs = DocBin(store_user_data=True).from_bytes(passages).get_docs(vocab)
+        docs = unpack_docs(passages, vocab)
         relations = [relation for doc in docs for relation in get_candidates(doc)]
         for row, relation in zip(_candidates(store, text_id), relations, strict=True):
             outcome = view.outcome(row)

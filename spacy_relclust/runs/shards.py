@@ -8,16 +8,15 @@ from dataclasses import asdict
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from spacy.tokens import Doc, DocBin
-
 from ..annotation.annotator import Annotator
 from ..annotation.fingerprint import fingerprint
 from ..annotation.passage import Annotated, Passage
 from ..annotation.settings import Settings
 from ..clustering.items import MARGIN, wordings_of
 from ..errors import RelclustError
-from ..relation import PAIRED, ROWS, Relation, get_candidates
+from ..relation import Relation, get_candidates
 from .output import Finding
+from .packing import pack_docs
 from .relations import relation_key
 from .workers import Shard
 
@@ -53,12 +52,12 @@ def annotate_for_run(settings: Settings, expected: str, shard: Shard) -> list[St
     stored = []
     for annotated in results:
         rows: list[tuple[Any, ...]] = []
-        docs = DocBin(store_user_data=True)
+        docs = []
         for passage in annotated.passages:
             if candidates := get_candidates(passage.doc):
                 rows.extend(_candidate_rows(annotated.record.text, passage, candidates))
-                docs.add(_without_foreign_data(passage.doc))
-        blob = docs.to_bytes() if rows else None
+                docs.append(passage.doc)
+        blob = pack_docs(docs) if rows else None
         stored.append(Stored(rows, blob, dict(annotated.problems), pipeline))
     return stored
 
@@ -117,13 +116,3 @@ def _candidate_rows(
             *(candidate.label, candidate.rule, candidate.score, candidate.rejected_by),
             json.dumps(next(wordings)) if candidate.rejected_by is None else None,
         )
-
-
-def _without_foreign_data(doc: Doc) -> Doc:
-    """Other plugins' extensions may not serialize, and a run never reads them."""
-    doc.user_data = {
-        key: value
-        for key, value in doc.user_data.items()
-        if isinstance(key, tuple) and key[1:2] in ((ROWS,), (PAIRED,))
-    }
-    return doc
