@@ -48,7 +48,9 @@ def internal_measures(corpus: Path, documents: int | None) -> None:
 
 
 def external_measures(folder: Path) -> None:
-    items, reference, rejected_by = labelled_set(folder, Settings(preset=PRESET, labelled=True))
+    # These sets name entity types in their own way, so every type pairs.
+    settings = Settings(preset=PRESET, pairs=("*:*",), labelled=True)
+    items, reference, rejected_by = labelled_set(folder, settings)
     extracted = [stage not in NEVER_EXTRACTED for stage in rejected_by]
     kept = [stage is None for stage in rejected_by]
     rows = []
@@ -75,6 +77,7 @@ def main() -> None:
     options = option_parser(__doc__).parse_args()
     if options.data:
         external_measures(options.data / "conll04")
+        external_measures(options.data / "fewrel")
     internal_measures(options.corpus, None if options.full else 500)
 
 
