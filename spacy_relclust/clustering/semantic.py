@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ..errors import RelclustError
 from .base import Clusterer, State
 from .items import Item
-from .semantic_graph import find_types, reversed_members, vote
+from .semantic_graph import MIN_AGREEMENT, find_types, reversed_members, vote
 from .semantic_names import name_types
 from .semantic_passages import Passage, commonest_by_family, keys_of, representatives
 from .semantic_space import Points, Space
@@ -29,8 +29,8 @@ class SemanticClusterer(Clusterer):
     n_clusters: how many types to make. By default the data decide.
     directed: whether head and tail are as given. If not, `flipped_` turns each type's members
         the same way. By default, true if any item's head is its second mention.
-    min_agreement: a relation is an orphan if less than this share of its neighbours are in its
-        type. At 0, ambiguous relations join their best type.
+    min_agreement: a relation is an orphan if less than this share of its neighbours' neighbours
+        are in its type, up to 15% of all. At 0, ambiguous relations join their best type.
     max_encoded: the most distinct relations that the model reads. Any others follow the
         representatives of their signature cluster.
     cache: a folder that keeps the vectors, by text and model.
@@ -46,7 +46,7 @@ class SemanticClusterer(Clusterer):
         model: str | Path = "distilbert/distilbert-base-uncased",
         n_clusters: int | None = None,
         directed: bool | None = None,
-        min_agreement: float = 0.5,
+        min_agreement: float = MIN_AGREEMENT,
         max_encoded: int = 20_000,
         cache: str | Path | None = None,
         progress: Progress | None = None,

@@ -4,13 +4,16 @@ from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
+from scipy import ndimage, sparse
 from scipy.cluster.hierarchy import cut_tree, linkage
 from scipy.spatial.distance import squareform
 
 from .semantic_space import Points, nearest
 from .summary import ORPHAN, Labels
 
+MIN_AGREEMENT = 0.45
+#: In running text relations shade into each other, and agreement alone would orphan a third.
+_MOST_ORPHANS = 0.15
 _NEIGHBOURS = 30
 # Resolutions tried: from 1, where Leiden already merges distinct relations, up to 32.
 _RESOLUTION_STEP, _RESOLUTIONS = 2 ** (1 / 3), 16
@@ -18,7 +21,7 @@ _ORIENTING_STEPS = 8
 
 
 def find_types(points: Points, n_clusters: int | None, min_agreement: float) -> Labels:
-    """Each point's type, or -1 where less than `min_agreement` of its links stay in that type."""
+    """Each point's type, or -1 where less than `min_agreement` of its surroundings share it."""
     size = len(points.signed)
     if size == 1:
         return np.zeros(1, dtype=np.int64)
@@ -29,10 +32,11 @@ def find_types(points: Points, n_clusters: int | None, min_agreement: float) -> 
     else:
         groups = _partition_into(points, graph, min(n_clusters, size))
     agreement = _agreement(graph, groups)
-    needed = np.full(size, min_agreement)
+    needed = np.full(size, min(min_agreement, np.quantile(agreement, _MOST_ORPHANS)))
     if n_clusters is not None:
-        # No type that was asked for may lose its last member.
-        needed = np.minimum(needed, (_membership(groups) * agreement).max(axis=1).toarray()[groups])
+        # A type that was asked for keeps its better half.
+        medians = ndimage.median(agreement, groups, np.arange(groups.max() + 1))
+        needed = np.minimum(needed, medians[groups])
     return np.where(agreement >= needed, groups, ORPHAN)
 
 
@@ -84,7 +88,7 @@ def _best_partition(points: Points, graph: sparse.csr_array) -> Labels:
     partitions = [_leiden(graph, step) for step in range(_RESOLUTIONS)]
     # The silhouette alone rises again where the graph shatters into near-duplicates.
     scores = [
-        _silhouette(points, groups) * np.mean(_agreement(graph, groups) >= 0.5)
+        _silhouette(points, groups) * np.mean(_agreement(graph, groups) >= MIN_AGREEMENT) ** 0.5
         for groups in partitions
     ]
     smoothed = np.convolve(np.pad(scores, 1, mode="edge"), [1, 2, 1], mode="valid")
@@ -122,10 +126,10 @@ def _sums(points: Points, groups: Labels) -> Points:
 
 
 def _agreement(graph: sparse.csr_array, groups: Labels) -> NDArray[np.floating]:
-    """The share of each point's links, by weight, that stay in its group."""
-    links = graph.tocoo()
-    inside = links.data * (groups[links.row] == groups[links.col])
-    return np.bincount(links.row, inside) / np.bincount(links.row, links.data)
+    """The chance that two steps along the links lead from each point into its own group."""
+    step = sparse.diags_array(1 / graph.sum(axis=1)) @ graph
+    arrivals = step @ (step @ _membership(groups).T)
+    return arrivals[np.arange(len(groups)), groups]
 
 
 def _membership(groups: Labels) -> sparse.csr_array:

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from string import punctuation
 from textwrap import shorten
 
 from spacy.lang.en.stop_words import STOP_WORDS
@@ -11,9 +10,10 @@ from .items import Item
 from .summary import ORPHAN, Labels
 
 _WORDINGS = 2
-#: A word can name a type if this share of the members use it.
-_MIN_SHARE = 0.06
+#: A word can name a type if this share of the members use it, and this many.
+_MIN_SHARE, _MIN_USES = 0.06, 3
 _MAX_WORDS = 3
+_EDGES = ' ,;:()"`-'
 _MAX_EXAMPLE = 50
 
 
@@ -41,7 +41,7 @@ def _telling_wordings(
     signatures: list[str], words: dict[str, set[str]], everywhere: Counter[str]
 ) -> list[str]:
     """The words that are common in these signatures and rare elsewhere, as they are mostly used."""
-    needed = max(2, _MIN_SHARE * len(signatures))
+    needed = max(min(_MIN_USES, len(signatures)), _MIN_SHARE * len(signatures))
     chosen: list[str] = []
     while len(chosen) < _WORDINGS:
         counts = Counter(word for signature in signatures for word in words[signature])
@@ -49,7 +49,7 @@ def _telling_wordings(
         if not scores:
             break
         word = max(sorted(scores), key=scores.__getitem__)
-        uses = Counter(s.strip(punctuation + " ") for s in signatures if word in words[s])
+        uses = Counter(s.strip(_EDGES) for s in signatures if word in words[s])
         usual = min(uses, key=lambda use: (-uses[use], len(use), use))
         is_idiom = 4 * uses[usual] >= counts[word] and len(usual.split()) <= _MAX_WORDS
         chosen.append(usual if is_idiom else word)
@@ -62,8 +62,8 @@ def _content_words(signature: str) -> set[str]:
     """Capitals in a signature are entity labels and marks, and brackets describe punctuation."""
     if signature.startswith("(") and signature.endswith(")"):
         return set()
-    words = {word for word in signature.split() if word[0].isalpha() and word == word.lower()}
-    return words - STOP_WORDS
+    words = {word.strip(_EDGES) for word in signature.split()}
+    return {word for word in words if word[:1].isalpha() and word == word.lower()} - STOP_WORDS
 
 
 def _typical(items: list[Item], signatures: list[str]) -> str:
