@@ -19,7 +19,11 @@ from spacy_relclust.tagging.lexicon import DATA
 from spacy_relclust.training.pipeline import collect_labelled, passing
 
 #: Files of labels, and where the data folder has their text.
-OTHER_TEXT = {"redocred": "redocred/dev.jsonl.gz", "wiki_bios": "wiki_bios/en.jsonl.gz"}
+OTHER_TEXT = {
+    "redocred": "redocred/dev.jsonl.gz",
+    "wiki_bios": "wiki_bios/en.jsonl.gz",
+    "reuters21578": "reuters21578/train.jsonl.gz",
+}
 #: Set for precision: on raw news, about five in six of the kept relations are then true.
 THRESHOLD = 0.6
 WANG_THRESHOLD = 0.5

@@ -16,7 +16,7 @@ from .features import Sequences
 TAGS = ("O", "NE", "B-REL", "I-REL")
 OUTSIDE, MENTION, BEGIN, INSIDE = range(4)
 #: Smaller weights are not worth their space.
-NEGLIGIBLE = 0.005
+NEGLIGIBLE = 0.008
 
 
 class Crf:

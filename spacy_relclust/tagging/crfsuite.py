@@ -13,7 +13,8 @@ from .batch import Array, ranges
 from .crf import BEGIN, INSIDE, MENTION, OUTSIDE, TAGS, Crf, weighted_sum
 from .features import Sequences
 
-L2 = 12.0
+#: A few examples are few because a person chose them, so they are held back less.
+EXAMPLES_PER_L2 = 100
 ITERATIONS = 60
 
 
@@ -59,12 +60,13 @@ class Examples:
                 between[0] = dict.fromkeys(between[0], 1.0) | {"prior": self.prior_log_odds[row]}
             yield [["mention"], *between, ["mention"]]
 
-    def fit(self, rows: Array, related: Array) -> tuple[Crf, Array]:
+    def fit(self, rows: Array, related: Array, max_l2: float) -> tuple[Crf, Array]:
         """A CRF fitted to some of the sequences, and its log-odds for all of them."""
         from sklearn_crfsuite import CRF
 
         tags = map(tagging, self.lengths[rows], related)
-        trainer = CRF(c2=L2, max_iterations=ITERATIONS, all_possible_transitions=True)
+        l2 = min(max_l2, 1 + len(rows) / EXAMPLES_PER_L2)
+        trainer = CRF(c2=l2, max_iterations=ITERATIONS, all_possible_transitions=True)
         return self.export(trainer.fit(self.items(rows), tags))
 
     def export(self, fitted: Any) -> tuple[Crf, Array]:

@@ -44,7 +44,7 @@ class Features:
 
     def __init__(self, batch: Batch, feature_set: str) -> None:
         self.batch, self.feature_set = batch, feature_set
-        self.wording = Wording(batch)
+        self.wording = Wording(batch, lemmas=feature_set == "syntax")
 
     def pairs(self) -> Sequences:
         """A sequence for each candidate."""

@@ -19,6 +19,7 @@ from .scope import untaught_kinds
 from .weights import Scorer, Weights
 
 FOLDS = 3
+PAIR_L2, MENTION_L2 = 25.0, 8.0
 #: With fewer examples of either class, held-out scores say too little to calibrate on.
 MIN_TO_CALIBRATE = 30
 MIN_FOR_RIVALS = 200
@@ -99,7 +100,7 @@ def _fit_pairs(
     parts = [Features(view, feature_set).pairs() for view in views]
     examples = Examples(parts, prior.pairs if prior else None)
     related = truth[rows % len(truth)] == Truth.RELATED
-    crf, _ = examples.fit(rows, related)
+    crf, _ = examples.fit(rows, related, PAIR_L2)
     held_out = _held_out_log_odds(
         examples, rows, related, np.resize(sentence, len(examples.lengths))
     )
@@ -140,11 +141,10 @@ def _fit_mentions(
 
     # A pair's label does not say which mention is wrong. First blame both, then the likelier.
     rows = np.union1d(known_sound, suspects[~sound[suspects]])
-    for _ in range(2):
-        _, log_odds = examples.fit(rows, sound[rows])
-        likelier = np.where(sound, np.inf, log_odds)[suspects].argmin(axis=1)
-        rows = np.union1d(known_sound, suspects[np.arange(len(suspects)), likelier])
-    crf, _ = examples.fit(rows, sound[rows])
+    _, log_odds = examples.fit(rows, sound[rows], MENTION_L2)
+    likelier = np.where(sound, np.inf, log_odds)[suspects].argmin(axis=1)
+    rows = np.union1d(known_sound, suspects[np.arange(len(suspects)), likelier])
+    crf, _ = examples.fit(rows, sound[rows], MENTION_L2)
     return weighted_sum([(1.0, crf)], 0.0), tuple(doubted.tolist())
 
 
@@ -165,7 +165,7 @@ def _held_out_log_odds(
     log_odds = np.zeros(len(sentence))
     for fold in folds:
         taught = ~fold[rows]
-        log_odds[fold] = examples.fit(rows[taught], related[taught])[1][fold]
+        log_odds[fold] = examples.fit(rows[taught], related[taught], PAIR_L2)[1][fold]
     return log_odds
 
 

@@ -12,8 +12,10 @@ _FORMS = ("<word>", "<Name>", "<number>", "<symbol>", "<space>")
 
 
 class Wording:
-    def __init__(self, batch: Batch) -> None:
-        self.batch = batch
+    """Without `lemmas`, words stay as written, so that they look alike in every pipeline."""
+
+    def __init__(self, batch: Batch, *, lemmas: bool) -> None:
+        self.batch, self.lemmas = batch, lemmas
 
     def attribute(self, name: str) -> Column:
         return self.strings(self.batch.tokens[name])
@@ -69,11 +71,11 @@ class Wording:
 
     @cached_property
     def word(self) -> Column:
-        """Each token as its lemma, unless it may be a name."""
+        """Each token as a word, if it is in lower case. Any other may be a name."""
         batch = self.batch
         common = batch.flag("IS_LOWER") & batch.flag("IS_ALPHA") & ~batch.flag("LIKE_NUM")
-        common &= ~batch.is_one_of("POS", ("PROPN",))
-        return self.strings(batch.lemma).where(common, self.coarse)
+        words = batch.lemma if self.lemmas else batch.tokens["LOWER"]
+        return self.strings(words).where(common, self.coarse)
 
     @cached_property
     def masked_word(self) -> Column:
