@@ -3,9 +3,9 @@
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 from spacy.lang.en.stop_words import STOP_WORDS
@@ -81,7 +81,7 @@ class MarkovClusterer(Clusterer):
             group_of.update(zip(alike, (found + len(group_of)).tolist(), strict=True))
         groups = np.array([group_of[key] for key in keys], dtype=np.int64)
         groups[np.bincount(groups)[groups] < self.min_size] = ORPHAN
-        signatures = [_shown(self._words(item)) for item in items]
+        signatures = list(map(cache(_shown), map(self._words, items)))
         # The commonest spelling of the most typical bag names a cluster.
         spellings = Counter(zip(keys, signatures, strict=True))
         names = [""] * len(group_of)
@@ -123,13 +123,12 @@ class MarkovClusterer(Clusterer):
         return item.words if self.preset else item.phrase
 
     def _keys(self, items: Sequence[Item]) -> list[Key]:
-        keys: list[Key] = []
-        for item in items:
-            words = self._words(item)
-            if item.wording and not self.preset:
-                words = _content(words)
-            keys.append((() if self.mix_types else item.kind, tuple(sorted(words))))
-        return keys
+        @cache
+        def key(kind: Kind, words: Words, is_wording: bool) -> Key:
+            bag = _content(words) if is_wording and not self.preset else words
+            return () if self.mix_types else kind, tuple(sorted(bag))
+
+        return [key(item.kind, self._words(item), bool(item.wording)) for item in items]
 
     def _state(self) -> State:
         return {"known": [(*key, label) for key, label in self._known.items()]}
@@ -154,7 +153,7 @@ def _content(wording: Words) -> Words:
     return stems or tuple(word for word in wording if word not in (FIRST, SECOND, GAP))
 
 
-def _typicality(vectors: csr_array, counts: Labels, groups: Labels) -> NDArray[np.float64]:
+def _typicality(vectors: csr_array, counts: Labels, groups: Labels) -> np.ndarray:
     """Each bag's summed cosine with the items of its group."""
     entries = vectors.tocoo()
     cells = np.unique(groups[entries.row] * vectors.shape[1] + entries.col, return_inverse=True)[1]
