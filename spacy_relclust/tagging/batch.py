@@ -13,7 +13,7 @@ from spacy.tokens import Doc, Span
 from ..errors import RelclustError
 from ..lemmas import lookup_lemma
 from ..relation import Relation, entities_of
-from .lexicon import entity_class, sorted_ids
+from .lexicon import UNKNOWN_CLASS, calendar_words, entity_class, sorted_ids
 
 Array = NDArray[Any]
 #: A Doc, and some or all of its candidates.
@@ -68,7 +68,7 @@ class Batch:
         start = np.array([span.start for span in spans]) + shift[doc_of]
         end = np.array([span.end for span in spans]) + shift[doc_of]
         ids, label = np.unique(np.array([s.label for s in spans], np.uint64), return_inverse=True)
-        #: The distinct entity labels, which `label` indexes.
+        #: The entity labels and their classes, which `label` indexes.
         self.labels = [self.strings[key] for key in ids.tolist()]
         self.classes = [entity_class(name) for name in self.labels]
 
@@ -85,6 +85,19 @@ class Batch:
         #: Where each candidate's context starts and ends.
         self.left = self.end[self.first]
         self.right = np.maximum(self.left, self.start[self.second])
+        if UNKNOWN_CLASS in self.classes:
+            self._set_numbers_apart()
+
+    def _set_numbers_apart(self) -> None:
+        """Under a label such as "Other", "May 1994" and "5 percent" are still of class number."""
+        numeric = self.flag("LIKE_NUM") | self.is_one_of("LOWER", calendar_words(self.lang))
+        name = self.flag("IS_ALPHA") & ~self.flag("IS_LOWER") & ~numeric
+        totals = np.pad(np.cumsum((numeric, name), axis=1), ((0, 0), (1, 0)))
+        has_number, has_name = totals[:, self.end] > totals[:, self.start]
+        is_number = has_number & ~has_name & self.is_class(UNKNOWN_CLASS)
+        self.label = self.label + is_number * len(self.labels)
+        self.classes += ["number"] * len(self.labels)
+        self.labels = self.labels * 2
 
     def __len__(self) -> int:
         return len(self.first)

@@ -32,6 +32,11 @@ def word_classes(lang: str) -> dict[str, tuple[str, ...]]:
     return {name: tuple(words.split()) for name, words in lists.items()}
 
 
+@cache
+def calendar_words(lang: str) -> tuple[str, ...]:
+    return tuple(srsly.read_json(DATA / "calendar.json").get(lang, "").split())
+
+
 def entity_class(label: str) -> str:
     """What label sets have in common: PERSON, Peop and politician are all "person"."""
     return _entity_classes().get(label.lower(), UNKNOWN_CLASS)

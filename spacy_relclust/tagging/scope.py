@@ -9,8 +9,7 @@ from .batch import Array, Batch
 
 #: Entity classes whose relations are worded like no others.
 SPECIAL_CLASSES = ("contact", "position")
-#: A shorter line belongs to a signature, an address or a table, not to wrapped prose.
-SHORT_LINE = 45
+SIGNATURE_LINES = 5
 #: So many examples of a kind, or this share of all, teach the tagger that kind.
 ENOUGH, ENOUGH_SHARE = 200, 0.05
 
@@ -33,17 +32,19 @@ def special_kinds(batch: Batch) -> dict[str, Array]:
     kinds["across sentences"] = (
         batch.sentence[batch.left - 1] != batch.sentence[batch.start[batch.second]]
     )
-    kinds["across short lines"] = batch.count_between(_ends_short_line(batch)) > 0
+    kinds["signature block"] = _in_signature(batch)
     return kinds
 
 
-def _ends_short_line(batch: Batch) -> Array:
+def _in_signature(batch: Batch) -> Array:
+    """A person's name on a line of its own, and something else on one of the next few lines."""
     spaces = np.flatnonzero(batch.flag("IS_SPACE"))
     words, inverse = np.unique(batch.tokens["LOWER"][spaces], return_inverse=True)
-    is_break = np.array(["\n" in batch.strings[word] for word in words.tolist()], bool)
-    breaks = spaces[is_break[inverse]]
-    doc_start = batch.doc_starts[np.searchsorted(batch.doc_starts, breaks, side="right") - 1]
-    line_start = np.maximum(doc_start, np.concatenate(([0], breaks + 1))[:-1])
-    short = np.zeros(batch.size, bool)
-    short[breaks] = batch.tokens["IDX"][breaks] - batch.tokens["IDX"][line_start] < SHORT_LINE
-    return short
+    is_break = np.zeros(batch.size, bool)
+    is_break[spaces] = np.array(["\n" in batch.strings[w] for w in words.tolist()], bool)[inverse]
+    starts_line = np.roll(is_break, 1)
+    starts_line[batch.doc_starts[:-1]] = True
+    person = batch.is_class("person")
+    ends_line = is_break[np.minimum(batch.left, batch.size - 1)] & (batch.right > batch.left)
+    alone = person[batch.first] & starts_line[batch.start[batch.first]] & ends_line
+    return alone & ~person[batch.second] & (batch.count_between(is_break) <= SIGNATURE_LINES)

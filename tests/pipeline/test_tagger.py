@@ -103,10 +103,14 @@ def test_out_of_its_depth_it_keeps_the_pair_and_says_so(markup):
     assert "not judged" in tagger.explain(doc._.rels[0])[0][0]
 
 
-def test_wrapped_prose_is_judged():
-    markup = (
-        "After a long and rather difficult year, [Ada Park:PERSON] said\nthat [Norvik:ORG] won."
-    )
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "After a long year, [Ada Park:PERSON] said\nthat [Norvik:ORG] won.",
+        "[Norvik:ORG] - 3 seats\n[Brixa:ORG] - 2 seats",
+    ],
+)
+def test_wrapped_prose_and_tables_are_judged(markup):
     assert make_tagger()(marked_doc(markup))._.rel_candidates[0].marks is not None
 
 

@@ -48,6 +48,13 @@ def test_lists_and_asides():
     assert layout.last.tolist() == [0, 4, 2, 4, 4, 5, 6]
 
 
+def test_dates_and_amounts_under_a_catch_all_label_are_numbers():
+    batch = batch_of(
+        marked_doc("In [May 1994:Other] the [Apollo 11:Other] crew took [5 days:Other] off.")
+    )
+    assert batch.is_class("number").tolist() == [True, False, True]
+
+
 def test_no_feature_holds_a_name(english):
     markup = "[Adalbert Zwick:PERSON] and Quillon of [Norvik:ORG] wrote to z@qx.org in [Oslo:GPE]."
     features = Features(batch_of(marked_doc(markup, english)), "syntax")
