@@ -141,7 +141,7 @@ class RelationRuler:
     def _prepare(self, doc: Doc) -> None:
         """Build the entity finder, and warn once of what would silently find nothing."""
         settings = self.rules.entity_settings
-        self._finder = settings and EntityFinder(self.nlp, settings)
+        self._finder = EntityFinder(self.nlp, settings) if settings else None
         self._ready = True
         if not len(self):
             warnings.warn(f"{self.name} has no rules, so it rejects everything.", stacklevel=3)

@@ -31,11 +31,11 @@ CUES = {
         negations="not n't n’t never no neither nor",
         after_empty_negation="only just until doubt .",
         denials="""deny refuse fail decline reject abandon cancel withdraw terminate scrap
-            discontinue
-            unable untrue false falsely""",
+            discontinue unable untrue false falsely""",
         doubts="""may might could should if whether unless perhaps maybe possibly possible
             potential probably likely unlikely reportedly allegedly allege rumor rumour rumored
-            rumoured speculate speculation consider explore interested talks negotiate negotiation ?""",
+            rumoured speculate speculation consider explore interested talks negotiate
+            negotiation ?""",
         plans="""will 'll ’ll would shall agree agreement plan intend intent intention propose
             proposal offer bid seek aim expect hope want try attempt pledge promise pending""",
         completions="complete finalize finalise consummate",

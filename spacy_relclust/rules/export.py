@@ -122,9 +122,10 @@ def _mention(types: str | list[str]) -> Json:
 
 
 def _token(token: Json) -> Json:
-    """Rules compare lemmas in any case, and spaCy's matchers do not."""
+    """Rules compare lemmas and types in any case, and spaCy's matchers do not."""
     token = {key.upper(): value for key, value in token.items()}
-    for name, forms in (("LEMMA", (str.lower, str.title, str.upper)), ("LOWER", (str.lower,))):
+    cases = (str.lower, str.title, str.upper)
+    for name, forms in (("LEMMA", cases), ("ENT_TYPE", cases), ("LOWER", cases[:1])):
         if name in token:
             demands = token[name] if isinstance(token[name], dict) else {"IN": [token[name]]}
             token[name] = {

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from .table import Amounts, ClueTable, Conjunction
-from .tokens import Flags
+from .tokens import Flags, Rows
 
 _BEAM, _DEPTH = 4, 5
 _MAX_CONJUNCTIONS = 30
 #: An option must go with the truth by this many standard errors over all rows. Else a rule
 #: sheds its last few errors by exceptions that mean nothing.
-_SIGNIFICANCE = 2.5
+_SIGNIFICANCE = 2.0
 #: Imagined false rows, which keep the search from starting with a tiny pure group.
 _SMOOTHING = 4.0
 _AMPLE = 30
@@ -83,7 +83,7 @@ def _grow(
                 (promise[i], table.extend(conjunction, int(options[i])), costs[i])
                 for i in ranked[is_open[ranked]][:_BEAM]
             ]
-        distinct = {}
+        distinct: dict[bytes, tuple[Conjunction, Rows, float]] = {}
         for _, conjunction, cost in sorted(promising, key=lambda entry: -entry[0]):
             rows = (table.rows_of(conjunction) & (weights > 0)).nonzero()[0]
             distinct.setdefault(rows.tobytes(), (conjunction, rows, cost))

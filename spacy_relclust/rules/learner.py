@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import count
+from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
@@ -13,18 +14,28 @@ from .clues import find_clues
 from .defaults import MAX_RULES, PRECISION
 from .drafting import Draft, draft_rules
 from .evidence import Evidence, Fact
+from .index import CandidateIndex
 from .report import Learned, report_on
 from .rule import VERSION, Json, Rule, fingerprint
 from .ruleset import RuleSet
-from .selection import choose
+from .selection import ROUNDS, Rounds, choose
 from .table import Amounts, ClueTable
 from .tokens import Flags, Rows
 
-#: For each pair of types, the most candidates of one kind (a fact, unrelated, undecided) to read.
-_SAMPLE = 2500
 #: With fewer documents than this, single candidates are held out.
 _FEW_SOURCES = 10
 _EXAMPLE_LENGTH = 160
+
+
+class _Effort(NamedTuple):
+    #: For each pair of types, the most candidates of one kind (a fact, unrelated, undecided).
+    sample: int
+    rounds: Rounds
+
+
+_THOROUGH, _BRISK = _Effort(2500, ROUNDS), _Effort(500, ROUNDS[-2:])
+#: Candidates to read, over all pairs of types.
+_THOROUGH_UP_TO = 15_000
 
 
 def learn_rules(
@@ -52,11 +63,13 @@ def learn_rules(
     by_types: dict[tuple[str, ...], list[int]] = defaultdict(list)
     for row, types in enumerate(evidence.index.types):
         by_types[tuple(map(str.upper, types))].append(row)
+    wanted = [rows for _, rows in sorted(by_types.items()) if any(evidence.facts[r] for r in rows)]
+    is_large = sum(min(len(rows), 2 * _THOROUGH.sample) for rows in wanted) > _THOROUGH_UP_TO
+    effort = _BRISK if is_large else _THOROUGH
     drafted = [
         line
-        for _, rows in sorted(by_types.items())
-        if any(evidence.facts[row] for row in rows)
-        for line in _learn_for_types(evidence, rows, precision, settled)
+        for rows in wanted
+        for line in _learn_for_types(evidence, rows, precision, settled, effort)
     ]
     drafted.sort(key=lambda line: (line["label"], -line["support"]))
     taken, counts, rules = {rule.id for rule in kept}, Counter[str](), list(kept)
@@ -73,9 +86,14 @@ def learn_rules(
 
 
 def _learn_for_types(
-    evidence: Evidence, all_rows: list[int], precision: float, settled: list[tuple[Rule, Flags]]
+    evidence: Evidence,
+    all_rows: list[int],
+    precision: float,
+    settled: list[tuple[Rule, Flags]],
+    effort: _Effort,
 ) -> Iterator[Json]:
-    rows, weights = _sample(evidence, all_rows)
+    rows, weights = _sample(evidence, all_rows, effort.sample)
+    index = evidence.index.take(np.array(all_rows))
     facts = [evidence.facts[row] for row in rows.tolist()]
     related = np.array([bool(known) for known in facts])
     table = ClueTable(*find_clues(evidence.index.take(rows), evidence.names, related))
@@ -88,13 +106,15 @@ def _learn_for_types(
             if rule.label == fact[0] or rule.vetoes(fact[0]):
                 is_open &= ~matched[rows]
         truth = believe(evidence, rows, fact, table)
-        choices = choose(table, truth, weights * is_open, groups, precision)
+        # A true row counts as one, so that a sample does not pass for more evidence than it is.
+        counted = weights * is_open / np.average(weights, weights=truth)
+        choices = choose(table, truth, counted, groups, precision, effort.rounds)
         for draft in draft_rules(choices, table.clues):
-            if line := _write(evidence, draft, fact, evidence.index.types[rows[0]]):
+            if line := _write(evidence, index, all_rows, draft, fact):
                 yield line
 
 
-def _sample(evidence: Evidence, rows: list[int]) -> tuple[Rows, Amounts]:
+def _sample(evidence: Evidence, rows: list[int], size: int) -> tuple[Rows, Amounts]:
     """Distinct candidates in an order that depends on content alone, and their weights."""
     kinds: dict[str, dict[tuple[str, int], int]] = defaultdict(dict)
     for row in rows:
@@ -103,19 +123,22 @@ def _sample(evidence: Evidence, rows: list[int]) -> tuple[Rows, Amounts]:
         kinds[kind].setdefault((evidence.texts[row], int(evidence.sources[row])), row)
     chosen, weights = [], []
     for _, distinct in sorted(kinds.items()):
-        keys = sorted(distinct, key=lambda key: (crc32(repr(key).encode()), key))[:_SAMPLE]
+        keys = sorted(distinct, key=lambda key: (crc32(repr(key).encode()), key))[:size]
         chosen += [distinct[key] for key in keys]
         weights += [len(distinct) / len(keys)] * len(keys)
     return np.array(chosen, dtype=np.intp), np.array(weights, dtype=np.float32)
 
 
-def _write(evidence: Evidence, draft: Draft, fact: Fact, types: tuple[str, str]) -> Json | None:
+def _write(
+    evidence: Evidence, index: CandidateIndex, rows: list[int], draft: Draft, fact: Fact
+) -> Json | None:
     """The rule's line with its evidence, unless nothing that a person confirmed supports it."""
     label, head_first = fact
+    types = min(index.types)
     head, tail = types if head_first else types[::-1]
     line = {"label": label, "head": head, "tail": tail, "first": "head" if head_first else "tail"}
     line |= draft.conditions
-    matched = evidence.index.matches(Rule.from_json(line)).nonzero()[0].tolist()
+    matched = [rows[i] for i in index.matches(Rule.from_json(line)).nonzero()[0].tolist()]
     right = [row for row in matched if fact in (evidence.facts[row] or ())]
     if not right:
         return None

@@ -1,5 +1,6 @@
 """Chooses among conjunctions by how they do on rows that did not produce them."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,12 +14,14 @@ from .tokens import Flags
 
 #: Each round deals the documents into parts, and grows rules without each part in turn: aiming
 #: at this precision, and from plain clues alone or from all.
-_ROUNDS = ((0.8, True), (0.9, False), (0.8, False), (0.9, False))
+ROUNDS = ((0.8, True), (0.7, False), (0.8, False), (0.9, False), (0.75, False), (0.85, False))
+Rounds = Sequence[tuple[float, bool]]
 _PARTS = 3
 #: How far a row's own label counts against the second opinion on it: where it was held out from
 #: the rule, and where the rule may have been fitted to it.
-_TRUST_HELD_OUT, _TRUST_SEEN = 0.5, 0.25
-_COST_SHARE = 0.7
+_TRUST_HELD_OUT, _TRUST_SEEN = 0.35, 0.15
+#: Growing has charged for each clue already.
+_COST_SHARE = 0.45
 #: No estimate is steady enough to ask more than this of the few rows that one rule adds.
 _HIGHEST_BAR = 0.9
 #: The second opinion hedges even on clear cases, so it is held to no more than this.
@@ -33,14 +36,19 @@ class Choice(NamedTuple):
 
 
 def choose(
-    table: ClueTable, truth: Amounts, weights: Amounts, groups: NDArray[np.int64], precision: float
+    table: ClueTable,
+    truth: Amounts,
+    weights: Amounts,
+    groups: NDArray[np.int64],
+    precision: float,
+    rounds: Rounds,
 ) -> list[Choice]:
     """Few conjunctions that together cover most true rows, each at this held-out precision."""
     codes = np.unique(groups, return_inverse=True)[1]
     # The candidates of one document tend to be right or wrong together, so each says less.
     damping = np.bincount(codes)[codes] ** -0.5
     votes = (weights * damping / damping.mean()).astype(np.float32)
-    held_out = _grow_on_parts(table, truth, votes, codes, precision)
+    held_out = _grow_on_parts(table, truth, votes, codes, precision, rounds)
     scale = strictness(truth, weights)
 
     def judged(conjunction: Conjunction, unseen: Flags) -> Choice | None:
@@ -90,13 +98,18 @@ def _best_set(matches: Flags, pay: Amounts, costs: Amounts) -> list[int]:
 
 
 def _grow_on_parts(
-    table: ClueTable, truth: Amounts, weights: Amounts, groups: NDArray[np.intp], precision: float
+    table: ClueTable,
+    truth: Amounts,
+    weights: Amounts,
+    groups: NDArray[np.intp],
+    precision: float,
+    rounds: Rounds,
 ) -> dict[Conjunction, Flags]:
     """Each conjunction found, with the rows of every part that it was found without."""
     is_fruitful = np.bincount(groups, truth > 0.5) > 0
     random = np.random.default_rng(0)
     held_out: dict[Conjunction, Flags] = {}
-    for aim, plain in _ROUNDS:
+    for aim, plain in rounds:
         # Dealt in turn, so that each part gets its share of the groups with true rows.
         turns = np.lexsort((random.random(len(is_fruitful)), is_fruitful)).argsort()
         aim = max(aim, min(precision, 0.98))

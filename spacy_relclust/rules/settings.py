@@ -45,7 +45,7 @@ def merge_settings(rules: Iterable[Rule]) -> Json:
         )
     if len({other.pairs for other in pairings}) > 1:
         pairing = replace(pairing, pairs=tuple(p for o in pairings for p in _spelled_out(o)))
-    return settings_json(asdict(pairing), entities and entities.to_json())
+    return settings_json(asdict(pairing), entities.to_json() if entities else None)
 
 
 def with_settings(rules: Sequence[Rule], settings: Json) -> list[Json]:

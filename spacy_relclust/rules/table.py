@@ -12,8 +12,8 @@ from .tokens import Flags
 
 MAX_LITERALS = 20
 #: What a clue must earn, in right matches. A kind of clue that offers more choices fits noise
-#: more easily, so it costs more. The values were set by cross-validation on training data.
-_PLAIN_COST, _COST, _POS_COST, _OUTSIDE_COST, _LITERAL_COST = 0.3, 1.5, 2.0, 1.5, 0.03
+#: more easily, so it costs more.
+_PLAIN_COST, _COST, _POS_COST, _OUTSIDE_COST, _LITERAL_COST = 0.3, 0.8, 0.6, 2.5, 0.03
 
 Amounts = NDArray[np.float32]
 
@@ -55,7 +55,7 @@ class ClueTable:
 
     def rows_of(self, conjunction: Conjunction) -> Flags:
         needs, bars = self.holds[list(conjunction.needs)], self.holds[list(conjunction.bars)]
-        return needs.all(axis=0) & ~bars.any(axis=0)
+        return np.logical_and(needs.all(axis=0), ~bars.any(axis=0))
 
     def totals(self, rows: NDArray[np.intp], *amounts: Amounts) -> Amounts:
         """For each of the amounts and each option, the sum over those of `rows` that it keeps."""

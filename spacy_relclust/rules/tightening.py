@@ -8,7 +8,7 @@ import numpy as np
 from .table import Amounts, ClueTable, Conjunction
 
 #: The share of its true rows that a conjunction may lose.
-_SLACK = 0.03
+_SLACK = 0.06
 #: The share of all false rows that a limit must shut out, beyond the share of all true rows.
 _WORTHWHILE = 0.1
 _MAX_WORDINGS = 3

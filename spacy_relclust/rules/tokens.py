@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,7 +29,9 @@ def read_columns(syntax: Syntax, names: Collection[str]) -> tuple[Columns, Flags
     """A Doc's string ids for each named column, and which of its tokens are white space."""
     doc = syntax.doc
     add = doc.vocab.strings.add
-    columns = {name: doc.to_array(name) for name in names if name not in ("LEMMA", "ENT_TYPE")}
+    columns: dict[str, NDArray[Any]] = {
+        name: doc.to_array(name) for name in names if name not in ("LEMMA", "ENT_TYPE")
+    }
     spaces = doc.to_array("IS_SPACE").astype(bool)
     if "LEMMA" in names:
         columns["LEMMA"] = np.array(list(map(add, lemmas_of(doc))), dtype=np.uint64)
@@ -81,4 +84,4 @@ class Tokens:
         return re.search(test.regex, vocab.strings[value]) is not None
 
     def _vocab_of(self, value: int) -> Vocab:
-        return next((vocab for vocab in self.vocabs if value in vocab.strings), self.vocabs[0])
+        return next((vocab for vocab in self.vocabs if value in vocab.strings), self.vocabs[0])  # type: ignore[operator]
