@@ -86,7 +86,7 @@ def quality(name: str, path: Path, cache: Path) -> list[list[object]]:
 def show_speed(path: Path, run: Path, full: bool) -> None:
     k = len({pair.label for record in read_records([path]) for pair in record.relations})
     discover = ("spacy_relclust", "discover", path, "-o", run, "--method", "semantic")
-    ours, _ = cpu_timed(lambda: python(*discover, "--listed-pairs", "--jobs", 1))
+    ours, _ = cpu_timed(lambda: python(*discover, "--listed-pairs", "--no-filter", "--jobs", 1))
     stride = 1 if full else PEER_STRIDE
     seconds, printed = cpu_timed(lambda: python("benchmarks.semantic_peer", path, k, stride))
     peer = json.loads(printed)
