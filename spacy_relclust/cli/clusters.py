@@ -60,7 +60,7 @@ def print_clusters(run: "Run", limit: int) -> None:
         columns = ["ID", "Size", "Types", "Signature", *["Decision"] * is_decided, "Example"]
         rows = [
             (
-                *(str(c.id), c.size, ":".join(c.types), c.name),
+                *(str(c.id), c.size, _types(c), c.name),
                 *[decision_of(c)] * is_decided,
                 min(c.examples, key=len, default=""),
             )
@@ -77,7 +77,7 @@ def print_clusters(run: "Run", limit: int) -> None:
 
 def describe(cluster: "RunCluster") -> str:
     return plain(
-        f"Cluster {cluster.id} ({':'.join(cluster.types)}, {cluster.name!r}, {cluster.size:,} "
+        f"Cluster {cluster.id} ({_types(cluster)}, {cluster.name!r}, {cluster.size:,} "
         f"relations): {decision_of(cluster) or 'undecided'}"
     )
 
@@ -85,6 +85,10 @@ def describe(cluster: "RunCluster") -> str:
 def decision_of(cluster: "RunCluster") -> str:
     said = cluster.label or ("" if cluster.state == "undecided" else cluster.state)
     return f"{said} (flipped)".strip() if cluster.flip else said
+
+
+def _types(cluster: "RunCluster") -> str:
+    return ":".join(label or "*" for label in cluster.types)
 
 
 def _print_rest(count: int) -> None:

@@ -57,6 +57,12 @@ def discover(
     if sample is not None and sample < 1:
         raise RelclustError(f"A sample needs at least 1 document, not {sample}.")
     annotation_key = fingerprint(settings)
+
+    def is_unfiltered(record: Record) -> bool:
+        # A record that singles out its pairs asks which type they have, not whether they have one.
+        singles_out = settings.listed_pairs or len(record.entities or ()) == 2
+        return options["method"] == "semantic" and settings.filter and singles_out
+
     check_writable(folder)
     is_new = not folder.exists()
     folder.mkdir(parents=True, exist_ok=True)
@@ -68,7 +74,7 @@ def discover(
     with lock, closing(Store(folder, create=True)) as store:
         try:
             progress("Reading", 0, None)
-            corpus = stage(store, as_records(documents), annotation_key, sample)
+            corpus = stage(store, as_records(documents), annotation_key, sample, is_unfiltered)
             is_changed = corpus.digest != store.get("corpus")
             if is_changed or options != store.get("clustering"):
                 # Made first, so that a bad option or a missing extra shows before the long wait.

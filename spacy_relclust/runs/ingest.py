@@ -2,7 +2,7 @@
 
 import heapq
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from hashlib import blake2b
 from typing import Any
@@ -11,6 +11,8 @@ from ..errors import RelclustError
 from ..record import Record
 from .store import Store, content_key
 
+#: Marks a stored record whose candidates stay, whatever the filter and the tagger say.
+UNFILTERED = "unfiltered"
 _CONTENT_FIELDS = ("entities", "relations", "tokens")
 
 
@@ -38,7 +40,13 @@ def as_records(documents: Iterable[Record | dict[str, Any] | str]) -> Iterator[R
         raise RelclustError("The input holds no documents. Check its path and its format.")
 
 
-def stage(store: Store, records: Iterable[Record], fingerprint: str, sample: int | None) -> Corpus:
+def stage(
+    store: Store,
+    records: Iterable[Record],
+    fingerprint: str,
+    sample: int | None,
+    is_unfiltered: Callable[[Record], bool] = lambda record: False,
+) -> Corpus:
     """Store the texts that are new, and list the corpus in the temporary table `staged`.
 
     The run's finished tables are not touched. `offered` lists unsampled texts too, whose
@@ -53,7 +61,7 @@ def stage(store: Store, records: Iterable[Record], fingerprint: str, sample: int
         def keyed() -> Iterator[tuple[int, bytes, str, Record]]:
             nonlocal offered
             for offered, record in enumerate(records, 1):
-                content = _content(record)
+                content = _content(record, is_unfiltered(record))
                 key = record_key(fingerprint + content, record)
                 db.execute("INSERT OR IGNORE INTO offered VALUES (?)", (key,))
                 yield offered, key, content, record
@@ -102,12 +110,13 @@ def stored_record(store: Store, text_id: int) -> Record:
     query = "SELECT content, doc, text FROM texts WHERE id = ?"
     content, doc_bytes, text = store.db.execute(query, (text_id,)).fetchone()
     record = Record.from_json({**json.loads(content), "id": text_id, "text": text})
-    return replace(record, doc_bytes=doc_bytes, given={})
+    return replace(record, doc_bytes=doc_bytes)
 
 
-def _content(record: Record) -> str:
+def _content(record: Record, unfiltered: bool) -> str:
     """All that annotation reads besides the text. Labels are left out: it never reads them."""
     data = record.to_json()
     if "relations" in data:
         data["relations"] = [{"head": r.head, "tail": r.tail} for r in record.relations]
-    return json.dumps({name: data[name] for name in _CONTENT_FIELDS if name in data})
+    content = {name: data[name] for name in _CONTENT_FIELDS if name in data}
+    return json.dumps(content | {UNFILTERED: True} if unfiltered else content)

@@ -44,11 +44,11 @@ def unpack_docs(data: bytes, vocab: Vocab) -> list[Doc]:
     docs, start = [], 0
     for length, spans, ours in described:
         rows, start = table[start : start + length], start + length
-        doc = Doc(vocab, rows[:, 0].tolist(), rows[:, len(_STRINGS)].astype(bool).tolist())
-        doc.from_array([*_STRINGS, *_NUMBERS], rows)  # type: ignore[list-item]
+        doc = Doc(vocab, rows[:, 0].tolist(), (rows[:, len(_STRINGS)] > 0).tolist())  # type: ignore[arg-type]
+        doc.from_array([*_STRINGS, *_NUMBERS], rows)  # type: ignore[arg-type, list-item]
         for key, group in spans.items():
             doc.spans[key] = [Span(doc, *span) for span in group]
-        doc.user_data.update((tuple(key), value) for key, value in ours)
+        doc.user_data.update((tuple(key), value) for key, value in ours)  # type: ignore[misc]
         docs.append(doc)
     return docs
 

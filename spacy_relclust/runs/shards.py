@@ -4,7 +4,7 @@ import json
 import threading
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -14,7 +14,8 @@ from ..annotation.passage import Annotated, Passage
 from ..annotation.settings import Settings
 from ..clustering.items import MARGIN, wordings_of
 from ..errors import RelclustError
-from ..relation import Relation, get_candidates
+from ..relation import Relation, get_candidates, set_candidates
+from .ingest import UNFILTERED
 from .output import Finding
 from .packing import pack_docs
 from .relations import relation_key
@@ -55,6 +56,9 @@ def annotate_for_run(settings: Settings, expected: str, shard: Shard) -> list[St
         docs = []
         for passage in annotated.passages:
             if candidates := get_candidates(passage.doc):
+                if annotated.record.given.get(UNFILTERED):
+                    candidates = [replace(c, rejected_by=None) for c in candidates]
+                    set_candidates(passage.doc, candidates)
                 rows.extend(_candidate_rows(annotated.record.text, passage, candidates))
                 docs.append(passage.doc)
         blob = pack_docs(docs) if rows else None

@@ -4,7 +4,8 @@ from dataclasses import replace
 import pytest
 from filelock import FileLock
 
-from spacy_relclust import Clustering, RelclustError, Run, discover
+from spacy_relclust import Clustering, RelclustError, Run, SignatureClusterer, discover
+from spacy_relclust.runs import discovery
 from tests.markup import marked_json
 from tests.runs.corpus import PEOPLE, cluster_named, documents, facts, save_pipeline
 
@@ -141,3 +142,15 @@ def test_candidates_come_back_on_their_docs_with_the_decisions(run):
     assert len(labelled) == hired.mentions
     assert all(head in PEOPLE and label == "works_for" for head, label, _ in labelled)
     assert list(run.labelled_records(by_cluster=False)) == []
+
+
+def test_semantic_types_cover_every_pair_that_a_record_singles_out(tmp_path, toy, monkeypatch):
+    monkeypatch.setattr(discovery, "make_clusterer", lambda *_: SignatureClusterer())
+    records = [
+        marked_json("[Oslo:GPE] and [Bergen:GPE] were cold."),
+        marked_json("[Rome:GPE], [Bari:GPE], [Pisa:GPE] and the rest were warm."),
+    ]
+    settings = replace(toy, filter=True)
+    for method, expected in [("semantic", [("Oslo", "related", "Bergen")]), ("signature", [])]:
+        run = discover(records, tmp_path / "run", settings, Clustering(method))
+        assert facts(run.records()) == expected
