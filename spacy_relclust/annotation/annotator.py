@@ -62,7 +62,8 @@ class Annotator:
         self._stages = Stages(nlp)
         self._judges = [c for name, c in nlp.pipeline if nlp.get_pipe_meta(name).factory in JUDGES]
         self._labels = entity_labels(nlp)
-        self._quick = settings.quick and self._stages.separable and not self.pairing.spans_key
+        separable = self._stages.separable and not self.pairing.spans_key
+        self._quick = settings.quick and separable
         window = self.pairing.window
         self._drafter = Drafter(
             nlp,
@@ -70,7 +71,7 @@ class Annotator:
             overlap=CONTACT_WINDOW if window is None and CONTACT_LABELS & self._labels else window,
             listed=settings.listed_pairs or settings.labelled,
         )
-        self._needs_contact = self._quick and self._every_pair_needs_contact()
+        self._needs_contact = separable and self._every_pair_needs_contact()
         self._string_limit = len(nlp.vocab.strings) + MAX_NEW_STRINGS
 
     def __call__(self, records: Iterable[Record]) -> Iterator[Annotated]:
