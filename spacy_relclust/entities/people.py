@@ -1,6 +1,7 @@
 """Finds people where mail puts them: in headers, in signatures and beside phone numbers."""
 
 import re
+from functools import cache
 
 from ..pairing import CONTACT_LABELS, CONTACT_WINDOW
 from .board import NameBoard, is_generic
@@ -8,7 +9,7 @@ from .mention import word_list
 from .positions import LABEL as POSITION
 
 PERSON = "PERSON"
-_HEADERS = frozenset({"from", "to", "cc", "bcc"})
+HEADERS = frozenset({"from", "to", "cc", "bcc"})
 _SIGN_OFFS = frozenset({"thanks", "regards", "sincerely", "cheers", "best", "you", "yours", "thx"})
 _PARTICLES = frozenset({"de", "del", "della", "di", "da", "la", "le", "van", "von", "der", "bin"})
 _STREETS = frozenset(
@@ -18,13 +19,19 @@ _STREETS = frozenset(
 #: What may stand between a name and its number, as in "Ada Park at (".
 _BEFORE_NUMBER = frozenset({"at", "on", "@", "(", "-", "--", ",", ":", ".", "["})
 _NAME_WORD = re.compile(r"[^\W\d_]+(?:['’.][^\W\d_]+)*\.?")
+#: As in "Contact(s", "Ada Park 05/08/2001" and a web address.
+_NO_NAME = re.compile(r"\w\(|^\d|://")
+_MARKUP = re.compile(r"[=<>]")
+#: A state and a ZIP code, at the end of a town's name or after it.
+_STATE_AND_ZIP = re.compile(r"\S+ (?:, )?[A-Z]{2} \d{5}\b|[A-Z]{2} \d{5}\b")
+_TITLES_AND_NAMES = frozenset({"dean", "head", "mayor", "rector", "provost", "chancellor"})
 _MAX_WORDS = 5
 
 
 def mark_people(board: NameBoard) -> None:
     words = board.words
     for i in [i for i, word in enumerate(words) if word == ":"]:
-        if board.word(i - 1).lower() in _HEADERS:
+        if board.word(i - 1).lower() in HEADERS:
             _in_header(board, i + 1)
     contacts = [other for other in board.others if other.label in CONTACT_LABELS]
     addresses = " ".join(words[c.start].lower().partition("@")[0] for c in contacts[:100])
@@ -32,8 +39,11 @@ def mark_people(board: NameBoard) -> None:
     for i in sorted(near):
         if "\n" in board.word(i - 1):
             _on_own_line(board, i, addresses)
-        if board.label_at(i) == PERSON and _is_address(board, i):
-            board.drop(i)
+        if board.label_at(i) == PERSON:
+            _check(board, i)
+    for i in sorted({i for c in contacts for i in range(c.end, c.end + CONTACT_WINDOW)} - near):
+        if board.label_at(i) == PERSON:
+            _check(board, i)
     for contact in contacts:
         _before_number(board, contact.start)
 
@@ -116,7 +126,12 @@ def _end_of_name(board: NameBoard, start: int) -> int:
 def _could_be_person(board: NameBoard, start: int, end: int) -> bool:
     words = {word.lower().rstrip(".") for word in board.words[start + 1 : end]}
     is_town = board.word(end) == "," and board.label_at(start) == "GPE"
-    return not is_town and words.isdisjoint(word_list("organisation_words") | _STREETS - {"st"})
+    return not is_town and words.isdisjoint(_firm_words() | _STREETS - {"st"})
+
+
+@cache
+def _firm_words() -> frozenset[str]:
+    return word_list("organisation_words") | {"works", "utilities", "rental", "desk"}
 
 
 def _has_given_name(board: NameBoard, start: int, end: int) -> bool:
@@ -125,8 +140,30 @@ def _has_given_name(board: NameBoard, start: int, end: int) -> bool:
     return is_initial or first.lower() in word_list("given_names")
 
 
-def _is_address(board: NameBoard, i: int) -> bool:
+def _check(board: NameBoard, i: int) -> None:
+    """Near a number, a false person would be given that number, or hide whose it is."""
     start, end, _ = board.name_at[i]
+    cut = next((j for j in range(start, end) if _NO_NAME.search(board.word(j))), end)
+    opens_line = board.word(start - 1).isspace()
+    is_caption = opens_line and cut - start == 1 and board.word(cut) == ":"
+    has_markup = any(_MARKUP.search(word) for word in board.words[start:cut])
+    is_doubtful = is_caption or has_markup or (cut < end and cut - start == 1)
+    last_word = board.word(cut - 1).lower()
+    if (
+        cut == start
+        or _is_address(board, start, end)
+        or last_word in _firm_words()
+        or last_word in word_list("positions") - _TITLES_AND_NAMES
+        or (is_doubtful and not _has_given_name(board, start, cut))
+    ):
+        board.drop(i)
+    elif cut < end:
+        board.claim(start, cut, PERSON)
+
+
+def _is_address(board: NameBoard, start: int, end: int) -> bool:
     last_words = {board.word(j).lower().rstrip(".") for j in (end - 1, end)}
-    has_house_number = board.word(start - 1).isdigit() and "\n" in board.word(start - 2)
-    return has_house_number or not last_words.isdisjoint(_STREETS)
+    opens_line = board.word(start - 2).isspace() or board.word(start - 2) == ">"
+    has_house_number = opens_line and board.word(start - 1).isdigit()
+    is_town = bool(_STATE_AND_ZIP.match(" ".join(board.words[end - 1 : end + 3])))
+    return has_house_number or is_town or not last_words.isdisjoint(_STREETS)
