@@ -20,8 +20,7 @@ from .signature_mining import (
 )
 from .signature_names import name_of
 from .signature_settings import SignatureSettings
-from .signature_tokens import Words
-from .signature_wording import GAP
+from .signature_tokens import GAP, Words
 from .summary import numbered
 
 #: A longer context has no signature. Mining takes time in proportion to the square of this.

@@ -3,8 +3,7 @@
 import re
 from itertools import groupby
 
-from .signature_tokens import LINE_BREAK
-from .signature_wording import FIRST, GAP, SECOND
+from .signature_tokens import FIRST, GAP, LINE_BREAK, SECOND
 
 ADJACENT = "(adjacent)"
 NOTHING_FREQUENT = "(no frequent words)"

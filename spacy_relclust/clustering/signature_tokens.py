@@ -13,6 +13,13 @@ from ..relation import entities_of
 
 Words = tuple[str, ...]
 LINE_BREAK = "\n"
+GAP = "…"
+#: The two mentions. They are written only where a wording reaches past them, or has no words.
+FIRST, SECOND = "X", "Y"
+#: What follows this in a wording is a coarser one, for a relation that would be an orphan.
+FALLBACK = "OR ELSE"
+COORDINATORS = frozenset({"and", "or", "&"})
+SEPARATORS = COORDINATORS | {","}
 _LEFT_OUT = frozenset({"", "the", "a", "an", '"', "“", "”"})
 _RESPELLED = {"’s": "'s", "’": "'s", "n't": "not", "n’t": "not"}
 
@@ -22,7 +29,7 @@ def label_ids(names: str) -> frozenset[int]:
     return frozenset(map(get_string_id, names.split()))
 
 
-VERBAL = label_ids("VERB AUX")
+VERBAL, ADPOSITION = label_ids("VERB AUX"), label_ids("ADP")
 
 
 class _Folded(dict[str, str]):
@@ -55,6 +62,24 @@ class Unit(NamedTuple):
     start: int
     end: int
     label: str | None = None
+
+
+def past_list(
+    mention: Unit, units: list[Unit], separators: frozenset[str]
+) -> tuple[Unit, list[Unit]]:
+    """In "A and B founded C", A is worded as B is. Returns B and the units beyond it."""
+    skipped = 0
+    for index, unit in enumerate(units):
+        if unit.label == mention.label and index > skipped:
+            mention, skipped = unit._replace(word=mention.word), index + 1
+        elif unit.word not in separators:
+            break
+    return mention, units[skipped:]
+
+
+def spelled(path: list[Unit]) -> list[str]:
+    words = [unit.word for unit in path]
+    return words[1:-1] if len(words) > 2 and words[0] == FIRST and words[-1] == SECOND else words
 
 
 class Tokens:
@@ -104,6 +129,17 @@ class Tokens:
         """Where the sentences that hold these tokens start and end."""
         starts = self._sentence_starts
         return starts[bisect_right(starts, start) - 1], starts[bisect_left(starts, end)]
+
+    def has_verb(self, units: list[Unit]) -> bool:
+        return any(self.pos[unit.start] in VERBAL and unit.label is None for unit in units)
+
+    def same_name(self, one: Unit, other: Unit) -> bool:
+        """Loosely, for "Chris" signs above "Christine Berg", and so does "CB"."""
+        ours, theirs = self.words(one.start, one.end), self.words(other.start, other.end)
+        if other.start == one.end + 1 and len(ours) == 1:
+            return any(word[:1] == ours[0][:1] for word in theirs)
+        starts = {word[:3] for word in ours if len(word) > 2 and word != "the"}
+        return not starts.isdisjoint(word[:3] for word in theirs)
 
     @cached_property
     def starting_at(self) -> dict[int, Span]:

@@ -25,7 +25,7 @@ def wordings(markup, nlp=None):
         ("[Norvik:ORG] didn't buy [Telmo:ORG].", "not buy"),
         ("[Norvik:ORG] sold its ships and bought [Telmo:ORG].", "bought"),
         ("[Ada Park:PERSON] was born in\n[Oslo:GPE].", "born in"),
-        ("She joined [Norvik:ORG] in 2001 as [treasurer:POSITION].", "joined X as Y"),
+        ("She joined [Norvik:ORG] in 2001 as [treasurer:ROLE].", "joined X as Y"),
         ("He met [Norwegian:NORP] Prime Minister [Ada Park:PERSON].", "prime minister"),
         ("He met [Norvik:ORG]’s [Ada Park:PERSON].", "'s"),
         ("He met [Norvik's:ORG] [Ada Park:PERSON].", "'s"),
@@ -57,7 +57,7 @@ def test_sentences_with_no_parse(markup, expected):
     [
         ("[Ada Park:PERSON], a senior economist at [Norvik:ORG], spoke.", ", … at"),
         (
-            "She is [head:POSITION] of [Ixa:ORG] and was [dean:POSITION] at [Telmo:ORG].",
+            "[Ada Park:PERSON] of [Ixa:ORG] met [Bo Lind:PERSON] at [Telmo:ORG].",
             "X of ORG … Y",
         ),
     ],
