@@ -70,12 +70,27 @@ def choose(
     margin = by_label + scale * (1 - trust) * (by_opinion - by_label)
     pay = (matches * votes * margin / (1 - bar)).astype(np.float32)
     costs = scale * _COST_SHARE * np.array([table.costs[c.clues].sum() for c in pool])
-    return [
+    choices = [
         choice
         for i in _best_set(matches, pay, costs)
         for conjunction in tighten(table, pool[i], truth, weights)
         if (choice := judged(conjunction, held_out[pool[i]]))
     ]
+    return _without_idlers(table, choices, weights * (truth - bar), scale * (1 - bar))
+
+
+def _without_idlers(
+    table: ClueTable, choices: list[Choice], pay: Amounts, least: float
+) -> list[Choice]:
+    """Drop, worst first, each choice that earns no more than `least` on rows that it alone has."""
+    kept = list(choices)
+    while len(kept) > 1:
+        matches = np.array([table.rows_of(choice.conjunction) for choice in kept])
+        earned = matches @ (pay * (matches.sum(axis=0) == 1))
+        if earned.min() > least + 1e-3:
+            break
+        del kept[int(earned.argmin())]
+    return kept
 
 
 def _best_set(matches: Flags, pay: Amounts, costs: Amounts) -> list[int]:
