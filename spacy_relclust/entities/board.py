@@ -4,6 +4,8 @@ from spacy.lang.en.stop_words import STOP_WORDS
 
 from .mention import Mention, is_capitalised, word_list
 
+ORG = "ORG"
+PLACES = frozenset({"GPE", "LOC", "NORP"})
 #: No name is longer, and the limit keeps a page of capitals from taking quadratic time.
 MAX_WORDS = 10
 #: Stop words that often stand in a name, as in "First Boston" and "Capital One".
@@ -70,6 +72,12 @@ class NameBoard:
 
 def is_legal_form(word: str) -> bool:
     return word.removesuffix(".") in word_list("legal_forms")
+
+
+def is_ticker(words: list[str], start: int, end: int) -> bool:
+    """As in "Norvik Inc <NRV>", where it would pair with all that the company pairs with."""
+    is_bracketed = start > 1 and words[start - 1 : end + 1 : 2] == ["<", ">"]
+    return is_bracketed and words[start].isupper()
 
 
 def is_generic(word: str) -> bool:

@@ -1,13 +1,16 @@
 """Repairs the errors that English NER makes most often in names."""
 
+import re
+
 from ..pairing import NUMERIC_LABELS
-from .board import NameBoard, is_generic, is_legal_form
+from .board import NameBoard, is_generic, is_legal_form, is_ticker
 from .mention import Mention, is_capitalised, word_list
 from .organisations import mark_organisations
 from .people import mark_people
 
 _POSSESSIVES = frozenset({"'s", "’s", "'S", "’S", "'", "’"})
 _LOOSE_ENDS = _POSSESSIVES | {"the", "The", "of", "and", "at", "for", "in", "to", "w/"}
+_COUNT = re.compile(r"\d{1,3}(,\d{3})+")
 _BEFORE_PERSON = frozenset({"call", "contact", "dear", "hi", "attn", "thanks", "mr", "ms", "mrs"})
 _BEYOND_PERSON = frozenset({"/", "@", "<", ";", ":", "--", "|", "="})
 
@@ -30,13 +33,13 @@ def _tidied(words: list[str], name: Mention) -> Mention | None:
         start, end = _person_within(words, start, end)
     elif label == "ORG":
         start, end = _organisation_within(words, start, end)
-    while start < end and _is_loose(words[start]):
+    # NER takes the count in "1,500 Norvik Inc shares" for a part of the name.
+    while start < end and (_is_loose(words[start]) or _COUNT.fullmatch(words[start])):
         start += 1
     while start < end and _is_loose(words[end - 1]) and not _belongs(words, start, end, label):
         end -= 1
     kept = words[start:end]
-    # The ticker in "Norvik Inc <NRV>" would pair with all that the company pairs with.
-    if start > 1 and words[start - 1 : end + 1 : 2] == ["<", ">"] and words[start].isupper():
+    if is_ticker(words, start, end):
         return None
     if label in ("PERSON", "ORG", "GPE", "FAC", "WORK_OF_ART") and all(map(is_generic, kept)):
         # Lower case alone does not count against a person: many sign their mail that way.

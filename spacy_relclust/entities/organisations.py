@@ -1,13 +1,13 @@
 """Finds the organisations that NER cuts short, mislabels or misses."""
 
-from .board import MAX_WORDS, NameBoard, is_generic, is_legal_form
-from .mention import Mention, word_list
+from .board import MAX_WORDS, ORG, PLACES, NameBoard, is_generic, is_legal_form
+from .mention import Mention, is_capitalised, word_list
 from .positions import LABEL as POSITION
+from .short_names import mark_short_names
 
-ORG = "ORG"
-_PLACES = frozenset({"GPE", "LOC", "NORP"})
 #: After a comma these are American states, not legal forms.
 _STATES = frozenset({"CO", "NV", "AB", "SA", "SE"})
+_NOT_IN_NAME = frozenset("<=@:_\n")
 #: Nobody holds these posts in a country or a town.
 _COMPANY_POSTS = frozenset(
     {"officer", "ceo", "cfo", "coo", "director", "directors", "board", "founder", "partner"}
@@ -15,8 +15,8 @@ _COMPANY_POSTS = frozenset(
 
 
 def mark_organisations(board: NameBoard) -> None:
-    companies = _by_last_word(board)
-    _by_first_words(board, companies)
+    companies = _by_last_word(board) + _in_angle_brackets(board)
+    mark_short_names(board, companies)
     for title in board.others:
         if title.label == POSITION:
             _after_title(board, title)
@@ -50,13 +50,37 @@ def _by_last_word(board: NameBoard) -> list[Mention]:
     return companies
 
 
+def _in_angle_brackets(board: NameBoard) -> list[Mention]:
+    """Newswires bracket a company's whole name, as in "<Lind and Park> said"."""
+    companies = []
+    for start in [i + 1 for i, word in enumerate(board.words) if word == "<"]:
+        inside = board.words[start : start + MAX_WORDS + 1]
+        if ">" not in inside or board.word(start - 2) == "<":
+            continue
+        closing = end = start + inside.index(">")
+        while end > start and board.word(end - 1) in ("'s", "’s", ".", ","):
+            end -= 1
+        name = board.words[start:end]
+        # Not a ticker, an address, a tag of markup or a placeholder on a line of its own.
+        if (
+            not all(map(is_generic, name))
+            and is_capitalised(name[0])
+            and not all(map(str.isupper, name))
+            and _NOT_IN_NAME.isdisjoint("".join(name))
+            and board.other_at.keys().isdisjoint(range(start, end))
+            and (
+                is_legal_form(name[-1])
+                or board.word(start - 2).islower()
+                or board.word(closing + 1).islower()
+                or board.word(closing + 1) == ","
+            )
+        ):
+            board.claim(start, end, ORG)
+            companies.append(Mention(start, end, ORG))
+    return companies
+
+
 def _start_of_company(board: NameBoard, last: int, is_legal: bool) -> int:
-    # Newswires bracket a whole name, as in "<Lind and Park Inc>".
-    for start in range(last, last - MAX_WORDS, -1) if board.word(last + 1) == ">" else ():
-        if start in board.other_at or board.word(start).isspace():
-            break
-        if board.word(start - 1) == "<":
-            return start
     start = last
     while last - start < MAX_WORDS:
         word, before = board.word(start), board.word(start - 1)
@@ -65,7 +89,7 @@ def _start_of_company(board: NameBoard, last: int, is_legal: bool) -> int:
             before in ("&", "-")
             or (at_form and before == "," and word not in _STATES)
             or (at_form and before in ("'s", "’s"))
-            or (before == "and" and word.rstrip(".") in ("Co", "Company"))
+            or (before == "and" and _and_joins(board, start, last))
         )
         previous = start - 1 - is_joined
         if before == ")" and board.word(start - 3) == "(" and at_form:
@@ -89,35 +113,15 @@ def _start_of_company(board: NameBoard, last: int, is_legal: bool) -> int:
     return start
 
 
-def _by_first_words(board: NameBoard, companies: list[Mention]) -> None:
-    """Once a text has said "Sealy Inc", its "Sealy" is no town and no person."""
-    stems: dict[str, list[list[str]]] = {}
-    for start, end, _ in companies:
-        stem = [w for w in board.words[start:end] if not is_legal_form(w) and w != ","]
-        if stem not in stems.setdefault(stem[0], []):
-            stems[stem[0]].append(stem)
-    if not stems:
-        return
-    surnames = {
-        board.words[end - 1]
-        for start, end, label in board.names
-        if label == "PERSON"
-        and (
-            board.word(start - 1) in ("Mr.", "Ms.", "Mrs.", "Dr.") or board.word(start) not in stems
-        )
-    }
-    for start in [i for i, word in enumerate(board.words) if word in stems]:
-        end = board.end_of_run(start)
-        run, known = board.words[start:end], board.name_at.get(start)
-        if not run or board.is_name_word(start - 1) or run[-1] in surnames:
-            continue
-        inside = {board.name_at[i] for i in range(start, end) if i in board.name_at}
-        if any(name.start < start or name.end > end for name in inside):
-            continue
-        # The "Texas" of "Texas Instruments Inc" stays a place.
-        length = None if known and known.end == end and known.label in _PLACES else len(run)
-        if any(stem[:length] == run for stem in stems[run[0]]) and not all(map(is_generic, run)):
-            board.claim(start, end, ORG)
+def _and_joins(board: NameBoard, start: int, last: int) -> bool:
+    """It does in "Lind Oil and Gas Inc", and in "Lind and Park Inc said it"."""
+    word = board.word(start).rstrip(".")
+    if word in ("Co", "Company"):
+        return True
+    if is_legal_form(board.word(start - 2)) or not is_legal_form(board.word(last)):
+        return False
+    is_one = board.word(last + 1) == "said" and board.word(last + 2) in ("it", "its")
+    return is_one or (last == start + 1 and word.lower() in word_list("words_after_and"))
 
 
 def _after_title(board: NameBoard, title: Mention) -> None:
@@ -143,7 +147,7 @@ def _after_title(board: NameBoard, title: Mention) -> None:
         map(is_generic, run)
     ):
         labels = {board.label_at(i) for i in range(start, end)}
-        is_place = labels <= _PLACES | {""} and labels != {""} and not runs_company
+        is_place = labels <= PLACES | {""} and labels != {""} and not runs_company
         if not is_place and labels.isdisjoint((ORG, "DATE", "TIME")):
             last = board.name_at.get(end - 1)
             board.claim(start, last.end if last else end, ORG)
