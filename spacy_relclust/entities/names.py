@@ -12,6 +12,7 @@ _POSSESSIVES = frozenset({"'s", "’s", "'S", "’S", "'", "’"})
 _LOOSE_ENDS = _POSSESSIVES | {"the", "The", "of", "and", "at", "for", "in", "to", "w/"}
 _COUNT = re.compile(r"\d{1,3}(,\d{3})+")
 _BEFORE_PERSON = frozenset({"call", "contact", "dear", "hi", "attn", "thanks", "mr", "ms", "mrs"})
+_BEYOND_ORGANISATION = frozenset({*"<•●∎■▪", "Mr.", "Ms.", "Mrs.", "Dr."})
 _BEYOND_PERSON = frozenset({"/", "@", "<", ";", ":", "--", "|", "="})
 
 
@@ -91,7 +92,7 @@ def _organisation_within(words: list[str], start: int, end: int) -> tuple[int, i
         word, last = words[i], words[end - 1].lower()
         if (
             (word in _POSSESSIVES and (last in functions or last == "group"))
-            or word == "<"
+            or word in _BEYOND_ORGANISATION
             or (words[i - 1] in ("Inc.", "Corp.", "Ltd.") and not is_legal_form(word))
             or (word == "(" and ")" not in words[i:end])
             or (is_legal_form(words[i - 1]) and word in ("of", "and", ";") and i > start + 1)

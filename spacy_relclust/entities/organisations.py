@@ -135,8 +135,11 @@ def _after_title(board: NameBoard, title: Mention) -> None:
     run = board.words[start:end]
     if any(map(is_legal_form, run)):
         return
-    is_field = run[-1].lower() in word_list("business_functions") or (
-        post == "professor" and link == "of" and not {"University", "College"} & set(run)
+    functions = word_list("business_functions")
+    is_field = (
+        run[-1].lower() in functions
+        or (run[0].lower() in functions and run[1:2] in ([","], ["&"], ["and"]))
+        or (post == "professor" and link == "of" and not {"University", "College"} & set(run))
     )
     # A chief executive or a director heads no field, so "Norvik Services" is then a company.
     runs_company = post in _COMPANY_POSTS and board.word(title.end - 1) != "Director"

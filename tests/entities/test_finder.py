@@ -104,6 +104,8 @@ def test_emails():
             "[Lind and Park Inc:ORG] said it fell. Then [Lind and Park:ORG] rose",
         ),
         ("It has [1,500 Norvik Inc:ORG] shares", "It has 1,500 [Norvik Inc:ORG] shares"),
+        ("at [Norvik Steel ● Relevant:ORG] skills", "at [Norvik Steel:ORG] ● Relevant skills"),
+        ("Head of [Sales & Fleets:ORG]", "[Head:POSITION] of Sales & Fleets"),
         ("a director of [Tessel:PERSON]", "a [director:POSITION] of [Tessel:ORG]"),
         ("President of [France:GPE]", "[President:POSITION] of [France:GPE]"),
         ("Head of [Store Development:ORG]", "[Head:POSITION] of Store Development"),
