@@ -176,6 +176,8 @@ def test_a_decision_survives_a_killed_server_and_a_new_discover(run, open_page, 
         expect(page.locator(".toast")).to_contain_text("Saved")
     expect(page.locator("h2")).to_have_text("advises")
     page.keyboard.press("r")
+    page.keyboard.press("k")  # this fails as well, and must not hide the worse news
+    expect(page.get_by_role("alert")).to_contain_text("does not answer")
     expect(page.locator(".toast")).to_contain_text("Not saved")
 
     make_run(tmp_path, documents()[60:])

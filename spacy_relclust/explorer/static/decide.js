@@ -2,7 +2,7 @@
 import { post } from "./api.js";
 import { currentRoute, go } from "./route.js";
 import { refresh, run } from "./state.js";
-import { showError, toast } from "./toast.js";
+import { toast } from "./toast.js";
 
 /** The ids of this tab's decisions. Those of one action are undone together. */
 const history = [];
@@ -11,7 +11,7 @@ let queue = Promise.resolve();
 function enqueue(work) {
   queue = queue
     .then(work)
-    .catch((error) => showError(new Error(`Not saved. ${error.message}`)))
+    .catch((error) => toast(`Not saved. ${error.message}`, "unsaved"))
     .then(refresh)
     .catch(() => {}); // the failure to save has been shown, and polling shows any other
   return queue;

@@ -1,7 +1,7 @@
 // One line of news at the foot of the page, which screen readers announce.
 import { fill, h } from "./dom.js";
 
-const MILLISECONDS = { news: 3500, error: 10000 };
+const MILLISECONDS = { news: 3500, error: 10000, unsaved: 10000 };
 export const toastElement = h("div.toast", { role: "status" });
 let timer;
 
@@ -11,4 +11,7 @@ export function toast(text, kind = "news") {
   timer = setTimeout(() => fill(toastElement), MILLISECONDS[kind]);
 }
 
-export const showError = (error) => toast(error.message, "error");
+/** Whatever stopped a decision fails other requests too, and they must not hide that news. */
+export function showError(error) {
+  if (!toastElement.querySelector(".unsaved")) toast(error.message, "error");
+}
