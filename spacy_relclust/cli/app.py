@@ -18,12 +18,8 @@ app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
-app.callback()(lambda: None)
 for _name in COMMANDS:
-    try:
-        app.command(_name)(getattr(import_module(f"{__package__}.{_name}"), _name))
-    except ModuleNotFoundError:
-        continue
+    app.command(_name)(getattr(import_module(f"{__package__}.{_name}"), _name))
 
 
 def main() -> None:

@@ -80,4 +80,7 @@ def load_signature_clusterer(store: Store) -> Any:
     with tempfile.TemporaryDirectory() as folder:
         for name, value in store.db.execute("SELECT * FROM arrays WHERE name LIKE 'clusterer/%'"):
             Path(folder, Path(name).name).write_bytes(value)
-        return SignatureClusterer.from_disk(folder)
+        try:
+            return SignatureClusterer.from_disk(folder)
+        except RelclustError:
+            raise store.damage("its clusterer does not load") from None

@@ -136,6 +136,12 @@ class Store:
     def put_blobs(self, **values: bytes) -> None:
         self.db.executemany("REPLACE INTO arrays VALUES (?, ?)", values.items())
 
+    def damage(self, symptom: str) -> RelclustError:
+        return RelclustError(
+            f"{self.path} is damaged ({symptom}). Delete that file and run discover again; "
+            "decisions and rules are kept."
+        )
+
     def close(self) -> None:
         self.db.close()
 
@@ -151,7 +157,4 @@ class Store:
         except sqlite3.DatabaseError as error:
             if type(error) is not sqlite3.DatabaseError:  # a subclass means a fault of ours
                 raise
-            raise RelclustError(
-                f"{self.path} is damaged ({error}). Delete that file and run discover again; "
-                "decisions and rules are kept."
-            ) from error
+            raise self.damage(str(error)) from error

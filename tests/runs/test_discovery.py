@@ -147,8 +147,8 @@ def test_candidates_come_back_on_their_docs_with_the_decisions(run):
 def test_semantic_types_cover_every_pair_that_a_record_singles_out(tmp_path, toy, monkeypatch):
     monkeypatch.setattr(discovery, "make_clusterer", lambda *_: SignatureClusterer())
     records = [
-        marked_json("[Oslo:GPE] and [Bergen:GPE] were cold."),
-        marked_json("[Rome:GPE], [Bari:GPE], [Pisa:GPE] and the rest were warm."),
+        marked_json("We saw [Oslo:GPE] and [Bergen:GPE]."),
+        marked_json("We saw [Rome:GPE], [Bari:GPE] and [Pisa:GPE]."),
     ]
     settings = replace(toy, filter=True)
     for method, expected in [("semantic", [("Oslo", "related", "Bergen")]), ("signature", [])]:
