@@ -25,7 +25,7 @@ commands:
     help: "Train a tagger on the model-labelled pairs, holding out one article in six"
     script:
       - "python scripts/labelled_records.py corpus/news.jsonl output/train.jsonl output/dev.jsonl"
-      - "python -m spacy_relclust train output/train.jsonl -o output/pipeline"
+      - "python -m spacy_relclust train output/train.jsonl -o output/pipeline --from-scratch"
     deps: [corpus/news.jsonl, assets/news_random.jsonl, assets/news_uncertain.jsonl]
     outputs: [output/dev.jsonl, output/pipeline]
 
