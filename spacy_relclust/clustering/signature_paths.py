@@ -1,5 +1,9 @@
 """The dependency path between two mentions, as words that read like the sentence."""
 
+from spacy.tokens import Span, Token
+
+from ..cues import CUES
+from ..shortcuts import SUBJECTS, head_of, is_doer, lemma_of, sharing_subject, standing_for
 from .signature_tokens import VERBAL, Tokens, Unit, label_ids
 
 # The labels of spaCy's English and German pipelines, and of Universal Dependencies.
@@ -9,7 +13,6 @@ _RELATIVE_CLAUSE = label_ids("relcl acl:relcl rc")
 _SUBJECT = label_ids("nsubj nsubjpass nsubj:pass")
 _MARKER = label_ids("case prt compound:prt svp neg ng")
 _CONJUNCTION = label_ids("cc")
-_PUNCTUATION = label_ids("punct")
 _AGENT = label_ids("agent sbp")
 
 
@@ -17,14 +20,18 @@ def path_between(tokens: Tokens, one: Unit, two: Unit) -> list[Unit] | None:
     """The path in text order, both mentions included. None where the parse does not join them."""
     if not tokens.parsed:
         return None
-    up, down = _ancestors(tokens, one), _ancestors(tokens, two)
+    first, second = (Span(tokens.doc, u.start, u.end, u.label or "") for u in (one, two))
+    up, down = _ancestors(tokens, first), _ancestors(tokens, second)
     if up[-1] != down[-1]:
         return None
+    ends = {up[0], down[0]}
     while up and down and up[-1] == down[-1]:
         top = up.pop()
         down.pop()
 
     heads, deps = tokens.heads, tokens.deps
+    meeting = top
+    up, top, down = _shortened(first, up, top, down, second)
     kept = {*up, *down, top}
     joints = []
     for index in up + down:
@@ -39,12 +46,15 @@ def path_between(tokens: Tokens, one: Unit, two: Unit) -> list[Unit] | None:
     for index in up + down:
         if deps[index] in _APPOSITION and index in kept and heads[index] in kept:
             joints.append((",", heads[index]))
-    for index in range(one.end, min(len(heads), max(two.end + 1, top))):
+    # The "'s" of "A's plan to buy" goes with the plan.
+    for index in range(
+        one.end if top == meeting else max(one.end, meeting), min(len(heads), max(two.end + 1, top))
+    ):
         if deps[index] in _MARKER and heads[index] in kept:
             kept.add(index)
 
     placed: dict[float, Unit] = {one.start: one, two.start: two}
-    for index in kept:
+    for index in kept - ends:
         if not (one.start <= index < one.end or two.start <= index < two.end):
             unit = tokens.unit_at(index)
             if unit.word.strip():
@@ -56,15 +66,39 @@ def path_between(tokens: Tokens, one: Unit, two: Unit) -> list[Unit] | None:
     return _glued(tokens, [placed[position] for position in sorted(placed)])
 
 
-def _ancestors(tokens: Tokens, mention: Unit) -> list[int]:
-    index, heads = mention.end - 1, tokens.heads
-    while index > mention.start and tokens.deps[index] in _PUNCTUATION:
-        index -= 1
+def _ancestors(tokens: Tokens, mention: Span) -> list[int]:
+    index, heads = head_of(mention).i, tokens.heads
     chain = [index]
     while heads[index] != index and len(chain) <= len(heads):
         index = heads[index]
         chain.append(index)
     return chain
+
+
+def _shortened(
+    first: Span, up: list[int], top: int, down: list[int], second: Span
+) -> tuple[list[int], int, list[int]]:
+    """With the shortcuts taken, but for those that would skip a denial."""
+    doc = first.doc
+    above, below = [doc[i] for i in up[:0:-1]], [doc[i] for i in down[:0:-1]]
+    is_subject = bool(up and below) and is_doer(doc[up[-1]], below[0])
+    spelling = standing_for(above, first)
+    if (count := standing_for(below, second)) and below[-count].dep_ not in SUBJECTS:
+        down, below = down[:1] + down[count + 1 :], below[:-count]
+    line, start = [doc[top], *below], 0
+    for position in sharing_subject(below) if is_subject and spelling == len(above) else ():
+        if any(map(_denies, line[start : position + 1])):
+            break
+        start = position + 1
+    return up[:1] + up[spelling + 1 :], line[start].i, down[: len(down) - start]
+
+
+def _denies(word: Token) -> bool:
+    cues = CUES.get(word.lang_)
+    return cues is not None and (
+        lemma_of(word) in cues.denials
+        or any(child.lower_ in cues.negations for child in word.children)
+    )
 
 
 def _stands_alone(tokens: Tokens, conjunct: int, one: Unit) -> bool:

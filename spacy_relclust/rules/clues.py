@@ -39,6 +39,13 @@ class Clue:
         tokens = self.value if isinstance(self.value, list) else []
         return {name for token in tokens for name in token} - {"OP"}
 
+    @property
+    def is_whole_path(self) -> bool:
+        """Whether it gives every step of a path, and every word on the way."""
+        steps = self.value if self.key == "path" and isinstance(self.value, list) else []
+        is_worded = len(steps) > 1 and all("LEMMA" in step for step in steps[:-1])
+        return is_worded and all("UP" in step or "DOWN" in step for step in steps)
+
 
 class Word(NamedTuple):
     #: None for a name, which no rule may quote.
@@ -78,11 +85,12 @@ def find_clues(
     ranked = sorted(counts, key=counts.__getitem__, reverse=True)[:_MAX_CLUES]
     clues = [_as_clue(*suggestion) for suggestion in ranked if counts[suggestion] >= least]
     clues.sort(key=_preference)
-    distinct: dict[tuple[bytes, bool], tuple[Clue, Flags]] = {}
+    distinct: dict[tuple[bytes, bool, bool], tuple[Clue, Flags]] = {}
     for clue in clues:
         holds = index.meets(parse_conditions({clue.key: clue.value}))
         is_wording = "LEMMA" in clue.attributes and clue.key not in ("before", "after")
-        distinct.setdefault((np.packbits(holds).tobytes(), is_wording), (clue, holds))
+        key = np.packbits(holds).tobytes(), is_wording, clue.is_whole_path
+        distinct.setdefault(key, (clue, holds))
     table = np.array([holds for _, holds in distinct.values()]).reshape(-1, len(index))
     return [clue for clue, _ in distinct.values()], table
 

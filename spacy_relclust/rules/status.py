@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from spacy.tokens import Token
 
-from ..lemmas import lookup_lemma
+from ..cues import CUES, Cues
 from ..relation import Relation
-from .cues import CUES, Cues
+from ..shortcuts import SUBJECTS, VERBS, lemma_of
 from .index import is_contact
-from .syntax import SUBJECTS, VERBS, Syntax
+from .syntax import Syntax
 
 ASSERTED, PLANNED, POSSIBLE, NEGATED = "asserted", "planned", "possible", "negated"
 
@@ -58,17 +58,17 @@ def _governors(word: Token, cues: Cues) -> Iterator[Token]:
     while word.dep_ in _COMPLEMENTS:
         word = word.head
         said = [word, *(child for child in word.rights if child.dep_ == "acomp")]  # "is untrue"
-        if word.pos_ != "ADP" and not any(cues.governs(_lemma(each)) for each in said):
+        if word.pos_ != "ADP" and not any(cues.governs(lemma_of(each)) for each in said):
             return
         yield from said
 
 
 def _read(words: Sequence[Token], cues: Cues) -> str:
     words = [word for word in words if not _is_name(word)]
-    lemmas = {_lemma(word) for word in words} | {word.lower_ for word in words}
+    lemmas = {lemma_of(word) for word in words} | {word.lower_ for word in words}
     negations = sum(
         (word.lower_ in cues.negations and not _is_idiom(word, cues))
-        or _lemma(word) in cues.denials
+        or lemma_of(word) in cues.denials
         for word in words
     )
     if negations == 1 or (negations and lemmas.isdisjoint(cues.denials)):
@@ -85,7 +85,3 @@ def _is_name(word: Token) -> bool:
 
 def _is_idiom(word: Token, cues: Cues) -> bool:
     return word.i + 1 < len(word.doc) and word.nbor().lower_ in cues.after_empty_negation
-
-
-def _lemma(word: Token) -> str:
-    return word.lemma_.lower() or lookup_lemma(word.text, word.lang_)

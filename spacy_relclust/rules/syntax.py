@@ -6,16 +6,14 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from spacy.tokens import Doc, Span, Token
+from spacy.tokens import Doc, Span
 
 from ..relation import entities_of
+from ..shortcuts import SUBJECTS, head_of, is_doer, sharing_subject, standing_for, subject_of
 
 _CONJUNCTIONS = frozenset({"and", "or", "nor", "&", "und", "oder"})
 _LIST_WORDS = _CONJUNCTIONS | {",", "a", "an", "the"}
 _ALIAS_WORDS = frozenset({"(", '"', "“", "the", "formerly", "now", "known", "as", "named"})
-_PRONOUNS = frozenset({"it", "they", "he", "she"})
-VERBS = frozenset({"VERB", "AUX"})
-SUBJECTS = frozenset({"nsubj", "nsubjpass", "csubj", "nsubj:pass", "sb"})
 
 Bounds = tuple[int, int]
 
@@ -67,26 +65,24 @@ class Syntax:
         return arcs
 
     def core_path(self, first: Span, second: Span) -> list[Arc]:
-        """The path, with the subject handed down to the last verb that shares it.
-
-        So "A said it agreed to buy B" has the path of "A bought B". Its status tells them apart.
-        """
+        """The path with its shortcuts taken. Only status tells "agreed to buy" from "bought"."""
         arcs, doc = self.path(first, second), self.doc
-        if len(arcs) < 3 or doc[arcs[0].child].dep_ not in (SUBJECTS if arcs[0].up else {"relcl"}):
+        above = [doc[arc.reached] for arc in arcs if arc.up][:-1]
+        arcs = arcs[standing_for(above[::-1], first) :]
+        below = [doc[arc.reached] for arc in arcs if not arc.up][:-1]
+        if (count := standing_for(below, second)) and below[-count].dep_ not in SUBJECTS:
+            arcs = [*arcs[: -count - 1], arcs[-count - 1]._replace(reached=arcs[-1].reached)]
+        if len(arcs) < 3 or arcs[1].up:
             return arcs
-        core = arcs
-        for position, arc in enumerate(arcs[1:-1], 1):
-            word = doc[arc.reached]
-            if arc.up or word.pos_ == "PROPN" or word.dep_ in SUBJECTS:
-                break
-            if word.pos_ not in VERBS:
-                continue
-            subjects = [child for child in word.lefts if child.dep_ in SUBJECTS]
-            if not _shares_subject(word, subjects, doc[arc.child].dep_):
-                break
-            child = subjects[0].i if subjects and arcs[0].up else arcs[0].child
-            core = [Arc(arc.reached, child, arcs[0].up), *arcs[position + 1 :]]
-        return core
+        start, descent = arcs[0], [doc[arc.reached] for arc in arcs[1:-1]]
+        role = doc[start.child]
+        has_doer = is_doer(role, descent[0]) if start.up else role.dep_ == "relcl"
+        sharing = sharing_subject(descent) if has_doer else []
+        if not sharing:
+            return arcs
+        subject = subject_of(descent[sharing[-1]]) if start.up else None
+        child = start.child if subject is None else subject.i
+        return [Arc(descent[sharing[-1]].i, child, start.up), *arcs[sharing[-1] + 2 :]]
 
     def _stands_in(self, conjunct: int, previous: Arc) -> bool:
         """A verb shares the subject of the one before it, unless it has its own."""
@@ -98,7 +94,7 @@ class Syntax:
 
     def _ancestry(self, mention: Span) -> list[int]:
         heads = self._heads
-        line = [mention.root.i]
+        line = [head_of(mention).i]
         while heads[line[-1]] != line[-1]:
             line.append(heads[line[-1]])
         return line
@@ -157,11 +153,3 @@ class Syntax:
         if self.is_parsed:
             return run[-1].root.dep_ in SUBJECTS and run[-2].root.head.i < start
         return start > 0 and end < len(doc) and doc[start - 1].lower == doc[end].lower
-
-
-def _shares_subject(verb: Token, subjects: Sequence[Token], dependency: str) -> bool:
-    if subjects:
-        return dependency == "ccomp" and subjects[0].lower_ in _PRONOUNS
-    if dependency == "xcomp":  # but it is the board that buys in "urged the board to buy"
-        return not any(child.dep_ == "dobj" for child in verb.head.children)
-    return dependency == "pcomp" or any(child.tag_ == "TO" for child in verb.lefts)

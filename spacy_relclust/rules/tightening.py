@@ -9,6 +9,8 @@ from .table import Amounts, ClueTable, Conjunction
 
 #: The share of its true rows that a conjunction may lose.
 _SLACK = 0.06
+#: Likewise for whole paths, which a parser's slips keep from fitting all.
+_PATH_SLACK = 0.35
 #: The share of all false rows that a limit must shut out, beyond the share of all true rows.
 _WORTHWHILE = 0.1
 _MAX_WORDINGS = 3
@@ -17,9 +19,33 @@ _MAX_WORDINGS = 3
 def tighten(
     table: ClueTable, conjunction: Conjunction, truth: Amounts, weights: Amounts
 ) -> list[Conjunction]:
+    if ((truth > 0) & (truth < 1)).any() and (
+        paths := _as_paths(table, conjunction, weights * (truth == 1))
+    ):
+        return paths
     hits = truth * weights
     worded = _with_wordings(table, conjunction, hits)
     return [_with_limit(table, each, hits, weights - hits) for each in worded]
+
+
+def _as_paths(table: ClueTable, conjunction: Conjunction, confirmed: Amounts) -> list[Conjunction]:
+    """The few whole paths that the confirmed rows have, if they are few.
+
+    The members of a named cluster are all worded alike. While other candidates are undecided,
+    nothing shows that a rule with a gap is right about those too.
+    """
+    count = len(table.clues)
+    usable = np.array([clue.is_whole_path for clue in table.clues])
+    left = table.rows_of(conjunction) & (confirmed > 0)
+    slack = _PATH_SLACK * confirmed[left].sum()
+    paths = []
+    for _ in range(_MAX_WORDINGS):
+        (covered,) = table.totals(left.nonzero()[0], confirmed)[:, :count] * usable
+        if covered.max() < 2:
+            break
+        paths.append(Conjunction(frozenset({int(covered.argmax())}), conjunction.bars))
+        left &= ~table.holds[covered.argmax()]
+    return paths if confirmed[left].sum() <= slack else []
 
 
 def _with_wordings(table: ClueTable, conjunction: Conjunction, hits: Amounts) -> list[Conjunction]:

@@ -131,3 +131,24 @@ def test_undecided_clusters_are_neither_claimed_nor_forgotten():
 def test_nothing_to_learn_from():
     with pytest.raises(RelclustError, match="relclust decide"):
         learn_rules(Evidence.of(examples("P visited C", None, 2)))
+
+
+def test_a_named_cluster_gives_its_whole_path_while_others_are_undecided(english):
+    def parsed(wording, companies):
+        text = wording.format(*(f"[{company}:ORG]" for company in companies))
+        return Pairing()(marked_doc(text, english))[0]
+
+    pairs = list(product(["Norvik", "Tellus", "Orla", "Vexa"], ["Ixa", "Telmo", "Quon", "Brix"]))
+    bought = frozenset({("bought", True)})
+    clusters = [
+        ("They praised {}'s purchase of {} today.", bought),
+        ("Analysts said that {} met {} today.", UNRELATED),
+        ("Shares in {} rose while those in {} fell.", None),
+    ]
+    evidence = Evidence.of(
+        Example(parsed(wording, pair), facts, number, facts is not None)
+        for number, (wording, facts) in enumerate(clusters)
+        for pair in pairs
+    )
+    (rule,) = learn_rules(evidence).rules.to_json()
+    assert [step.get("LEMMA") for step in rule["path"]] == ["purchase", "of", None]

@@ -1,0 +1,59 @@
+"""Clusters and rules take the same shortcuts through a parse."""
+
+import pytest
+from spacy.tokens import Doc, Span
+
+from spacy_relclust import Relation
+from spacy_relclust.clustering.items import items_of
+from spacy_relclust.clustering.signature_names import name_of
+from spacy_relclust.clustering.signature_wording import split_wording
+from spacy_relclust.rules.syntax import Syntax
+from spacy_relclust.shortcuts import head_of
+from tests.markup import BLANK, marked_doc
+
+
+def wording_and_path(text, nlp):
+    doc = marked_doc(text.replace("Norvik", "[Norvik:ORG]").replace("Telmo", "[Telmo:ORG]"), nlp)
+    first, second = doc.ents
+    (item,) = items_of([Relation(first, second)])
+    path = [doc[arc.reached].text for arc in Syntax(doc).core_path(first, second)[:-1]]
+    return name_of(list(split_wording(item.wording)[0])), " ".join(path)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Norvik said it signed an agreement to buy Telmo for cash.", "buy"),
+        ("Norvik agreed to buy all of the shares of Telmo for cash.", "buy"),
+        ("Norvik bought all the common stock of Telmo for cash.", "bought"),
+        ("Norvik bought 100 percent of Telmo for cash.", "bought"),
+        ("Norvik bought a small shipyard, Telmo, for cash.", "bought"),
+        ("They praised Norvik's plan to buy Telmo for cash.", "buy"),
+        ("Norvik said it made a new offer for Telmo yesterday.", "offer for"),
+        ("Norvik bought 500 shares of Telmo for cash.", "bought shares of"),
+        ("Norvik bought some of the shares of Telmo for cash.", "bought some of shares of"),
+        ("Norvik urged the board to buy Telmo for cash.", "urged buy"),
+    ],
+)
+def test_wordings_and_paths_agree(english, text, expected):
+    assert wording_and_path(text, english) == (expected, expected)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Norvik said it refused to buy Telmo for cash.",
+        "Norvik does not want to buy Telmo for cash.",
+        "Norvik praised the bank's plan to buy Telmo for cash.",
+    ],
+)
+def test_a_denial_or_another_party_stays_out_of_the_plain_verb(english, text):
+    assert wording_and_path(text, english)[0] != "buy"
+
+
+def test_a_stray_word_or_a_ticker_does_not_detach_a_mention():
+    words = ["bought", "Telmo", "Steel", "Inc.", "and", "Ixa", "<", "IXA", ">"]
+    heads = [0, 2, 0, 0, 2, 7, 7, 2, 7]
+    deps = ["ROOT", "compound", "dobj", "punct", "cc", "nmod", "punct", "conj", "punct"]
+    doc = Doc(BLANK.vocab, words, heads=heads, deps=deps)
+    assert [head_of(Span(doc, *span)).text for span in ((1, 4), (5, 6))] == ["Steel", "IXA"]
