@@ -7,6 +7,7 @@ Each record is one labelled sentence. No article is in both files.
 
 import sys
 from collections.abc import Iterator
+from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 from zlib import crc32
@@ -27,15 +28,18 @@ _VERDICTS: dict[str, dict[str, Any]] = {
 
 def join(asset: str, corpus: Path) -> Iterator[dict[str, Any]]:
     """The sentences of one file of labels, as records."""
-    texts = {record.id: record.text for record in read_records(corpus)}
+    records = {record.id: record for record in read_records(corpus)}
     for row in srsly.read_jsonl(ASSETS / f"{asset}.jsonl"):
-        if row["id"] not in texts:
+        if row["id"] not in records:
             sys.exit(f"{corpus} has no document {row['id']}: it is not what {asset} labels.")
+        record, start = records[row["id"]], row.get("start", 0)
+        # A row with no entities of its own labels those that the corpus gives.
+        entities = row.get("entities") or map(astuple, record.entities or ())
         yield {
-            "id": f"{row['id']}@{row['start']}",
+            "id": f"{row['id']}@{start}",
             "document": row["id"],
-            "text": texts[row["id"]][row["start"] : row["end"]],
-            "entities": [{"start": a, "end": b, "label": label} for a, b, label in row["entities"]],
+            "text": record.text[start : row.get("end")],
+            "entities": [{"start": a, "end": b, "label": label} for a, b, label in entities],
             "relations": [{"head": a, "tail": b, **_VERDICTS[v]} for a, b, v in row["pairs"]],
         }
 
