@@ -56,13 +56,15 @@ class EntityFinder:
         contacts = self._contacts(doc, text)
         words = [token.text for token in doc]
         added = filter_spans(s for matcher in self._matchers for s in matcher(doc, as_spans=True))
-        fixed = [Mention(span.start, span.end, span.label_) for span in added]
-        fixed += _outside(contacts, fixed)
+        users = [Mention(span.start, span.end, span.label_) for span in added]
+        fixed = users + _outside(contacts, users)
         titles = _outside(self._positions(doc, words), fixed) if self._positions else []
         breaks = _line_breaks(doc, text, words) if self.settings.repair_lines else set()
 
         spans = {Mention(span.start, span.end, span.label_): span for span in doc.ents}
         found = list(spans)
+        # An id tells the tagger that a mention is no guess of NER's, so that it is not doubted.
+        spans |= {mention: Span(doc, *mention, span_id=mention.label) for mention in users}
         for _ in range(_MAX_ROUNDS):
             previous, found = found, self._merge(words, found, fixed, titles, breaks)
             if found == previous:

@@ -136,6 +136,14 @@ def test_users_terms_and_patterns_win():
     )
     doc = EntityFinder(BLANK, settings)(marked_doc("[Aspirin:ORG] 5 mg, it said: IT Director"))
     assert marked(doc) == "[Aspirin:DRUG] [5 mg:DOSE], it said: [IT:UNIT] [Director:UNIT]"
+
+
+def test_only_the_users_mentions_get_the_id_that_the_tagger_trusts():
+    settings = EntitySettings.from_json(
+        {"terms": {"ORG": ["Norvik"]}, "patterns": [{"label": "ORG", "pattern": "Tessel Air"}]}
+    )
+    doc = EntityFinder(BLANK, settings)(marked_doc("[Norvik:ORG] sold [Zoetis:ORG] to Tessel Air"))
+    assert [token.text for token in doc if token.ent_id] == ["Norvik", "Tessel", "Air"]
     assert EntitySettings.from_json(settings.to_json()) == settings
 
 
