@@ -103,7 +103,9 @@ def _parse_entities(data: dict[str, Any], text: str) -> tuple[Entity, ...] | Non
     for number, item in enumerate(_objects(data, "entities")):
         start, end, label = item.get("start"), item.get("end"), item.get("label", "")
         if type(start) is not int or type(end) is not int or not isinstance(label, str):
-            raise RelclustError(f'entity {number} needs whole "start" and "end", and a "label"')
+            raise RelclustError(
+                f'entity {number} needs whole "start" and "end", and a "label", not {item}'
+            )
         _require(
             0 <= start < end <= len(text) and not text[start:end].isspace(),
             f"entity {number} ({start}-{end}) covers none of the text's {len(text)} characters "

@@ -2,7 +2,6 @@
 
 import csv
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
@@ -13,7 +12,7 @@ from ..errors import RelclustError
 from ..record import Record
 from .relation_table import COLUMNS, relation_rows
 from .source import Source
-from .table import SAMPLE_ROWS, Row, Table, header_position, names_text
+from .table import SAMPLE_ROWS, Row, Table, header_position, is_name, names_text
 
 #: Excel's way of stating the separator.
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\s*$', re.IGNORECASE)
@@ -83,14 +82,22 @@ def _dialect(sample: list[str], separator: str) -> dict[str, Any]:
     return dialect
 
 
-def _fit(sample: list[str], separator: str, text_column: str | None) -> tuple[bool, bool, float]:
+def _fit(sample: list[str], separator: str, text_column: str | None) -> tuple[int, ...]:
     """How well a separator explains the sample. `csv.Sniffer` is misled by commas in prose."""
+    reader, previous = csv.reader(sample, **_dialect(sample, separator)), 0
     rows: list[list[str]] = []
+    line_counts: list[int] = []
     with suppress(csv.Error):
-        rows.extend(filter(any, csv.reader(sample, **_dialect(sample, separator))))
+        for cells in reader:
+            if any(cells):
+                rows.append(cells)
+                line_counts.append(reader.line_num - previous)
+            previous = reader.line_num
     if not rows:
-        return False, False, 0
-    rows = rows[header_position(rows, text_column) :]
-    width = len(rows[0])
-    share = Counter(map(len, rows))[width] / len(rows)
-    return names_text(rows[0], text_column), width > 1, share
+        return ()
+    start = header_position(rows, text_column)
+    header = rows[start]
+    explained = sum(line_counts[i] for i in range(start, len(rows)) if len(rows[i]) == len(header))
+    # A sentence cut at its commas is no header, and a title has one name at most.
+    names = sum(is_name(cell) for cell in header if cell and cell[0] != " ")
+    return names_text(header, text_column), min(names, 2), explained, len(header)

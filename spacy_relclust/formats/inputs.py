@@ -15,6 +15,7 @@ from typing import Any
 import webencodings
 
 from ..errors import RelclustError
+from ..files import GZIP_START
 from ..record import Record
 from .extras import format_module
 from .source import ReadOptions, ReadReport, Source
@@ -179,7 +180,7 @@ def _open(path: Path) -> Iterator[io.BufferedReader]:
         stream = io.BufferedReader(raw)
         # Standard input is not ours to close.
         stack.callback(stream.detach)
-        if stream.peek(2).startswith(b"\x1f\x8b"):
+        if stream.peek(2).startswith(GZIP_START):
             yield stack.enter_context(io.BufferedReader(gzip.GzipFile(fileobj=stream, mode="rb")))
         else:
             yield stream

@@ -9,13 +9,14 @@ from ..errors import RelclustError
 from ..record import Record
 from .escaping import json_line
 from .rows import row_record
-from .source import Source
+from .source import NO_TEXT, Source
 
 # pandas and Python write NaN for a missing value.
 DECODER = json.JSONDecoder(parse_constant=lambda _: None)
 
 
 def read(source: Source) -> Iterator[Record]:
+    number = 0
     for number, line in enumerate(source.lines(), 1):
         if line.isspace():
             source.report.add("empty rows skipped", f"{source.shown}:{number}")
@@ -34,6 +35,8 @@ def read(source: Source) -> Iterator[Record]:
             )
         else:
             yield from row_record(source, row, number)
+    if not number:
+        source.report.add(NO_TEXT, source.shown)
 
 
 def write(records: Iterable[dict[str, Any]], file: IO[str], path: Path) -> None:

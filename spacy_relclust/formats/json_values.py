@@ -9,16 +9,19 @@ from ..errors import RelclustError
 from ..record import Record
 from .json_lines import DECODER
 from .rows import is_row, row_record
-from .source import Source
+from .source import NO_TEXT, Source
 
 _GAP = re.compile(r"[\s,\ufeff]*")
 
 
 def read(source: Source) -> Iterator[Record]:
     rows = (row for value in _values(source) for row in _unwrapped(source, value))
+    number = 0
     for number, row in enumerate(rows, 1):
         row = {source.options.text_column or "text": row} if isinstance(row, str) else row
         yield from row_record(source, row, number, origin=f"{source.shown}, item {number}")
+    if not number:
+        source.report.add(NO_TEXT, source.shown)
 
 
 def _unwrapped(source: Source, value: Any) -> list[Any]:

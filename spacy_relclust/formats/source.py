@@ -12,6 +12,7 @@ import webencodings
 from ..errors import RelclustError
 from ..record import Record
 
+NO_TEXT = "files with no text skipped"
 _NAMES_KEPT = 5
 _CHUNK_BYTES = 1 << 16
 
@@ -113,7 +114,7 @@ class Source:
     def document(self, text: str, **fields: Any) -> Iterator[Record]:
         """The record of a file that is one document."""
         if not text.strip():
-            self.report.add("files with no text skipped", self.shown)
+            self.report.add(NO_TEXT, self.shown)
             return
         yield Record.from_json({"text": text, **fields}, origin=self.shown, default_id=self.name)
 

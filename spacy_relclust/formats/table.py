@@ -117,11 +117,11 @@ def header_position(rows: Sequence[Sequence[Any]], text_column: str | None) -> i
     top = [[cell for cell in cells if cell not in (None, "")] for cells in rows[:_TITLE_ROWS]]
     for position, cells in enumerate(top):
         # Further down, "text" may be a value, as in a column of file types.
-        if names_text(cells, text_column) and (position == 0 or _are_names(cells)):
+        if names_text(cells, text_column) and (position == 0 or all(map(is_name, cells))):
             return position
     # Titles fill one cell of a row, and headings over groups of columns fill a few.
     start = next((i for i, cells in enumerate(top) if len(cells) > 1), 0)
-    below = takewhile(lambda i: _are_names(top[i]), range(start + 1, len(top)))
+    below = takewhile(lambda i: all(map(is_name, top[i])), range(start + 1, len(top)))
     return max([start, *below], key=lambda i: len(set(map(str, top[i]))))
 
 
@@ -154,8 +154,8 @@ def plain_name(name: Any) -> str:
     return "".join(filter(str.isalnum, str(name))).casefold()
 
 
-def _are_names(cells: Sequence[Any]) -> bool:
-    return all(isinstance(c, str) and not _is_prose(c) and not c[0].isdigit() for c in cells)
+def is_name(cell: Any) -> bool:
+    return isinstance(cell, str) and not _is_prose(cell) and not cell[0].isdigit()
 
 
 def _is_prose(cell: str) -> bool:

@@ -97,6 +97,12 @@ def test_gaps_and_duplicates_are_counted(read, report):
     assert all(f"a.jsonl:{n})" in line for n, line in enumerate(report.lines(), 2))
 
 
+@pytest.mark.parametrize(("name", "content"), [("a.jsonl", ""), ("a.json", "[]"), ("a.txt", " ")])
+def test_an_empty_file_is_counted(read, report, name, content):
+    assert read(name, content) == []
+    assert report.counts == {"files with no text skipped": 1}
+
+
 def test_named_fields_displace_nothing(read):
     row = {"key": 7, "id": "old", "body": "Ada", "text": "plain"}
     (record,) = read("a.jsonl", [row], text_column="body", id_column="key")

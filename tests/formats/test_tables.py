@@ -45,6 +45,15 @@ def test_separator_header_and_text_column_are_found(read, separator, column, abo
     ]
 
 
+@pytest.mark.parametrize("separator", ";\t|")
+@pytest.mark.parametrize("last", ["Bo Lind, of Oslo, runs it.", '"""No,"" said Bo Lind."'])
+def test_commas_in_the_prose_are_not_the_separator(read, separator, last):
+    first = "Ada Park founded Norvik, a firm, in Oslo."
+    records = read("a.csv", f"ID;Story\n1;{first}\n2;{last}\n".replace(";", separator))
+    assert [r.id for r in records] == ["1", "2"]
+    assert records[0].text == first
+
+
 def test_excels_unicode_text_and_separator_line(read):
     for name in "a.tsv", "a.txt":
         assert [r.text for r in read(name, table(separator="\t").encode("utf-16"))] == TEXTS
@@ -57,9 +66,11 @@ def test_tsv_from_a_program_has_no_quoting(read):
     assert [r.text for r in records] == ['"No," said Ada.', '"Never']
 
 
-def test_one_column_needs_no_quotes(read):
-    records = read("a.csv", 'text\nAda, of Norvik\n"Tom; of Helix"\n')
-    assert [r.text for r in records] == ["Ada, of Norvik", "Tom; of Helix"]
+@pytest.mark.parametrize("column", ["text", "Story"])
+def test_one_column_needs_no_quotes(read, column):
+    texts = ["Ada paid 1,200 for all of it.", "Ada Park, of Norvik, left.", "Tom left; Bo stayed."]
+    records = read("a.csv", '{}\n{}\n{}\n"{}"\n'.format(column, *texts))
+    assert [r.text for r in records] == texts
 
 
 def test_the_value_text_is_not_a_header(read, report):
