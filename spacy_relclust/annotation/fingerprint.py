@@ -23,16 +23,11 @@ def fingerprint(settings: Settings) -> str:
         "model": _digest(folder) if folder else settings.model,
         "terms": sorted((label, _digest(path)) for label, path in settings.terms),
         "patterns": settings.patterns and _digest(settings.patterns),
-        "rules": settings.rules and _digest(_rules_file(Path(settings.rules))),
+        "rules": settings.rules and _digest(settings.rules),
         "shipped": [_digest(_PACKAGE / name) for name in _SHIPPED if (_PACKAGE / name).exists()],
         "versions": [version(name) for name in ("spacy-relclust", "spacy", "spacy-lookups-data")],
     }
     return hashlib.sha256(json.dumps(described, sort_keys=True).encode()).hexdigest()[:32]
-
-
-def _rules_file(path: Path) -> Path:
-    """A run stands for the rules that it holds."""
-    return path / "rules.jsonl" if path.is_dir() else path
 
 
 def _digest(path: str | Path) -> str:

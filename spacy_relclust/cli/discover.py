@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from ..annotation.settings import DEFAULT_MODEL
 from . import options as shared
 from .clusters import print_clusters
 from .terminal import print_notes, print_table, progress_display
@@ -30,7 +29,7 @@ def discover(
     window: shared.Window = None,
     terms: shared.Terms = None,
     patterns: shared.Patterns = None,
-    model: shared.Model = DEFAULT_MODEL,
+    model: shared.Model = "",
     no_filter: shared.NoFilter = False,
     listed_pairs: shared.ListedPairs = False,
     preset: shared.Preset = None,

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from ..annotation.settings import DEFAULT_MODEL, Settings
+from ..annotation.settings import Settings
 from ..errors import RelclustError
 from ..record import Record
 from . import options as shared
@@ -34,7 +34,7 @@ def evaluate(
     end_to_end: Annotated[
         bool, Option(help="Also score with the given entities hidden from the pipeline.")
     ] = True,
-    model: shared.Model = DEFAULT_MODEL,
+    model: shared.Model = "",
     pairs: shared.Pairs = None,
     window: shared.Window = None,
     terms: shared.Terms = None,

@@ -5,7 +5,6 @@ from typing import Annotated
 
 from typer import Option
 
-from ..annotation.settings import DEFAULT_MODEL
 from . import options as shared
 from .terminal import print_notes, print_written, progress_display
 
@@ -20,7 +19,7 @@ def extract(
     window: shared.Window = None,
     terms: shared.Terms = None,
     patterns: shared.Patterns = None,
-    model: shared.Model = DEFAULT_MODEL,
+    model: shared.Model = "",
     no_filter: shared.NoFilter = False,
     listed_pairs: shared.ListedPairs = False,
     preset: shared.Preset = None,

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ..annotation.settings import Settings
+from ..annotation.settings import DEFAULT_MODEL, Settings
 from ..errors import RelclustError
 from ..record import Record
 from .terminal import print_notes
@@ -30,7 +30,12 @@ OutputFile = Annotated[
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 Model = Annotated[
     str,
-    Option(metavar="PIPELINE", help="A spaCy pipeline or its folder.", rich_help_panel=_FINDING),
+    Option(
+        metavar="PIPELINE",
+        help="A spaCy pipeline or its folder.",
+        show_default=f"that of the rules or run given, or {DEFAULT_MODEL}",
+        rich_help_panel=_FINDING,
+    ),
 ]
 Pairs = Annotated[
     list[str] | None,
@@ -139,8 +144,9 @@ def settings_from(
         if not label or not file:
             raise RelclustError(f"--terms takes LABEL=FILE, such as DRUG=drugs.txt, not {entry!r}.")
         term_files.append((label, Path(file).absolute()))
+    is_folder = model and Path(model, "config.cfg").is_file()
     return Settings(
-        model=str(Path(model).absolute()) if Path(model, "config.cfg").is_file() else model,
+        model=str(Path(model).absolute()) if is_folder else model,
         pairs=tuple(pairs or ()),
         window=window,
         terms=tuple(term_files),

@@ -6,8 +6,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ..annotation.settings import DEFAULT_MODEL
 from ..rules.defaults import PACKAGE_NAME, PACKAGE_VERSION
+from . import options as shared
 
 
 def package(
@@ -19,9 +19,7 @@ def package(
     ] = Path("dist"),
     name: Annotated[str, Option(help="The language's code is put before it.")] = PACKAGE_NAME,
     version: Annotated[str, Option(help="The package's version.")] = PACKAGE_VERSION,
-    model: Annotated[
-        str, Option(metavar="PIPELINE", help="The pipeline that the rules were learned with.")
-    ] = DEFAULT_MODEL,
+    model: shared.Model = "",
 ) -> None:
     """Build an installable spaCy pipeline that carries the rules."""
     from ..runs.packaging import build_wheel

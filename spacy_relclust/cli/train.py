@@ -6,7 +6,6 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ..annotation.settings import DEFAULT_MODEL
 from . import options as shared
 from .terminal import print_notes
 
@@ -22,7 +21,7 @@ def train(
     from_scratch: Annotated[
         bool, Option("--from-scratch", help="Do not build on the shipped English weights.")
     ] = False,
-    model: shared.Model = DEFAULT_MODEL,
+    model: shared.Model = "",
     pairs: shared.Pairs = None,
     window: shared.Window = None,
     terms: shared.Terms = None,
@@ -37,11 +36,12 @@ def train(
     from ..training.pipeline import check_replaceable, save_pipeline, train_pipeline
 
     check_replaceable(output)
-    settings = shared.settings_from(model, pairs, window, terms, patterns, False, preset, False)
-    runs = [name for name in inputs if is_run(Path(name))]
+    runs = {name: Run(name) for name in inputs if is_run(Path(name))}
     files = [name for name in inputs if name not in runs]
+    model = model or next((run.model for run in runs.values()), "")
+    settings = shared.settings_from(model, pairs, window, terms, patterns, False, preset, False)
     with shared.reading(files, encoding=encoding) as read:
-        records = chain(*(Run(name).labelled_records() for name in runs), read if files else ())
+        records = chain(*(run.labelled_records() for run in runs.values()), read if files else ())
         trained = train_pipeline(records, settings, from_scratch=from_scratch)
     save_pipeline(trained.nlp, output)
     print_notes(f"{count:,} {problem}" for problem, count in sorted(trained.problems.items()))

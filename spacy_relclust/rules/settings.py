@@ -1,4 +1,4 @@
-"""The entity and candidate settings that rules were learned under.
+"""The spaCy pipeline, and the entity and candidate settings, that rules were learned under.
 
 Every learned line carries them, so lines can be deleted, sorted, or joined from several files.
 """
@@ -19,13 +19,17 @@ SHARED = "as on another line"
 _LISTS = ("terms", "patterns")
 
 
-def settings_json(pairing: Mapping[str, Any], entities: Mapping[str, Any] | None) -> Json:
+def settings_json(
+    pairing: Mapping[str, Any], entities: Mapping[str, Any] | None, model: str | None = None
+) -> Json:
     """What differs from the defaults, given `asdict(Pairing)` and `EntitySettings.to_json()`."""
     defaults = asdict(Pairing())
     settings = {k: v for k, v in asdict(Pairing(**pairing)).items() if v != defaults[k]}
     if entities is not None:
         usual = EntitySettings().to_json()
         settings["entities"] = {k: v for k, v in entities.items() if v != usual.get(k)}
+    if model is not None:
+        settings["model"] = model
     return settings
 
 
@@ -33,19 +37,20 @@ def merge_settings(rules: Iterable[Rule]) -> Json:
     """Settings under which every rule finds its candidates."""
     distinct = list({repr(s): s for r in rules if (s := r.given.get("settings"))}.values())
     try:
-        pairings = [Pairing(**{k: v for k, v in s.items() if k != "entities"}) for s in distinct]
+        pairings = [_pairing_in(settings) for settings in distinct]
+        models = {str(s["model"]) for s in distinct if "model" in s}
         entities = _merge_entities([s["entities"] for s in distinct if "entities" in s])
     except (TypeError, ValueError, AttributeError) as error:
         raise RelclustError(f'The rules\' "settings" are not valid: {error}') from None
     pairing = pairings[0] if pairings else Pairing()
-    if len({replace(other, pairs=()) for other in pairings}) > 1:
+    if len({replace(other, pairs=()) for other in pairings}) > 1 or len(models) > 1:
         raise RelclustError(
-            "The rules were learned under different windows, span groups or entity limits. Make "
-            'their "settings" agree, or keep them in separate files.'
+            "The rules were learned under different windows, span groups, entity limits or models. "
+            'Make their "settings" agree, or keep them in separate files.'
         )
     if len({other.pairs for other in pairings}) > 1:
         pairing = replace(pairing, pairs=tuple(p for o in pairings for p in _spelled_out(o)))
-    return settings_json(asdict(pairing), entities.to_json() if entities else None)
+    return settings_json(asdict(pairing), entities.to_json() if entities else None, *models)
 
 
 def with_settings(rules: Sequence[Rule], settings: Json) -> list[Json]:
@@ -64,7 +69,7 @@ def with_settings(rules: Sequence[Rule], settings: Json) -> list[Json]:
 
 def pairing_for(rules: Iterable[Rule], settings: Json) -> Pairing:
     """The stored pairing, widened to any types that the rules name and it leaves out."""
-    pairing = Pairing(**{key: value for key, value in settings.items() if key != "entities"})
+    pairing = _pairing_in(settings)
     sides = {(rule.first_types, rule.second_types) for rule in rules}
     missing = [
         ":".join(pair)
@@ -83,6 +88,10 @@ def entities_for(rules: Iterable[Rule], settings: Json) -> EntitySettings | None
         return EntitySettings.from_json(settings["entities"] | needed)
     unused = {label.lower(): False for label in BUILT_IN_LABELS}
     return EntitySettings.from_json(unused | needed) if needed else None
+
+
+def _pairing_in(settings: Json) -> Pairing:
+    return Pairing(**{k: v for k, v in settings.items() if k not in ("entities", "model")})
 
 
 def _spelled_out(pairing: Pairing) -> tuple[str, ...]:

@@ -87,10 +87,10 @@ def discover(
                     save_clusters(store, clusterer.fit(load_items(store)))
                     if options["method"] == "signature":
                         save_clusterer(store, clusterer)
-                    store.put(clustering=options, annotated=annotated)
+                    store.put(clustering=options, annotated=annotated, model=settings.model)
             else:
                 with store.transaction(write=True):
-                    store.put(annotated=0, removed=0)
+                    store.put(annotated=0, removed=0, model=settings.model)
         except RelclustError:
             if is_new and not store.value("SELECT count(*) FROM annotations"):
                 store.close()

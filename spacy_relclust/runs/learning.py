@@ -8,7 +8,7 @@ from pathlib import Path
 from ..annotation.annotator import Annotator
 from ..annotation.gold import gold_pairs
 from ..annotation.passage import Annotated
-from ..annotation.settings import Settings
+from ..annotation.settings import DEFAULT_MODEL, Settings
 from ..record import Record
 from ..rules import Evidence, Example, Rule, RuleSet, learn_rules
 from ..rules.defaults import MAX_RULES, PRECISION
@@ -50,13 +50,16 @@ def learn_from_records(
     problems: Counter[str] | None = None,
 ) -> Learned:
     """Rules for the records' labels. What could not be used is counted in `problems`."""
-    annotator = Annotator(replace(settings or Settings(), labelled=True, filter=False))
+    settings = replace(settings or Settings(), labelled=True, filter=False)
+    annotator = Annotator(settings)
     return learn_rules(
         Evidence.of(labelled_examples(annotator(records), problems)),
         precision=precision,
         max_rules=max_rules,
         keep=keep,
-        settings=settings_json(asdict(annotator.pairing), annotator.entity_settings.to_json()),
+        settings=settings_json(
+            asdict(annotator.pairing), annotator.entity_settings.to_json(), _unusual(settings.model)
+        ),
     )
 
 
@@ -76,7 +79,11 @@ def labelled_examples(
 
 def run_settings(run: Run) -> Json:
     """The settings that rules for this run carry."""
-    return settings_json(run.pairing, run.entity_settings)
+    return settings_json(run.pairing, run.entity_settings, _unusual(run.model))
+
+
+def _unusual(model: str) -> str | None:
+    return None if model == DEFAULT_MODEL else model
 
 
 def written_rules(path: Path) -> list[Rule]:

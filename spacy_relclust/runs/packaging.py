@@ -13,12 +13,11 @@ from spacy.util import get_minor_version_range
 
 from ..annotation.assembly import assemble
 from ..annotation.models import model_folder
-from ..annotation.settings import DEFAULT_MODEL, Settings
+from ..annotation.settings import Settings
 from ..errors import RelclustError
 from ..files import replacing
 from ..rules import RuleSet
 from ..rules.defaults import PACKAGE_NAME, PACKAGE_VERSION
-from .store import RULES
 
 _DISTRIBUTION = "spacy-relclust"
 # Setuptools comes with spaCy. `spacy package --build wheel` would download another copy.
@@ -29,24 +28,26 @@ def build_wheel(
     rules: str | Path,
     output: str | Path,
     *,
-    model: str = DEFAULT_MODEL,
+    model: str = "",
     name: str = PACKAGE_NAME,
     version: str = PACKAGE_VERSION,
 ) -> Path:
     """Write into the folder `output` the pipeline that `extract --rules` runs. Returns the wheel.
 
-    `rules` is a rules file, or a run that holds one. As with every spaCy package, the name to
-    load starts with the language: the first part of the wheel's own name.
+    `rules` is a rules file, or a run that holds one. `model` is by default the one that they
+    were learned with. As with every spaCy package, the name to load starts with the language:
+    it is the first part of the wheel's own name.
     """
     if not re.fullmatch(r"[a-z][a-z0-9]*(_[a-z0-9]+)*", name):
         raise RelclustError(f"{name!r} cannot name a package. Use a-z, 0-9 and single underscores.")
     if not re.fullmatch(r"\d+(\.\d+)*((a|b|rc|\.post|\.dev)\d+)?", version):
         raise RelclustError(f"{version!r} is not a version. Give one such as 1.0.0.")
-    path = Path(rules, RULES) if Path(rules).is_dir() else Path(rules)
+    settings = Settings(model=model, rules=Path(rules))
+    path = settings.rules or rules
     labels = sorted({r.label for r in RuleSet.from_disk(path) if not r.negative})
     if not labels:
         raise RelclustError(f"{path} holds no rule that gives a label. Run `relclust learn` first.")
-    nlp = assemble(Settings(model=model, rules=path)).nlp
+    nlp = assemble(settings).nlp
     base = f"{nlp.lang}_{nlp.meta['name']} {nlp.meta['version']}"
     requirement = _DISTRIBUTION + str(get_minor_version_range(installed_version(_DISTRIBUTION)))
     others = [r for r in nlp.meta.get("requirements", []) if "relclust" not in r]
@@ -61,7 +62,7 @@ def build_wheel(
     with TemporaryDirectory() as scratch:
         saved, source = Path(scratch, "saved"), Path(scratch, "source")
         nlp.to_disk(saved)
-        if folder := model_folder(model):
+        if folder := model_folder(settings.model):
             for licence in sorted(folder.rglob("LICENSE*")):
                 shutil.copyfile(licence, saved / licence.name)
         source.mkdir()

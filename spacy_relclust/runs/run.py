@@ -204,6 +204,11 @@ class Run:
             yield from documents.judged_candidates(self.store, view)
 
     @property
+    def model(self) -> str:
+        """The name or folder of the spaCy pipeline that annotated the run."""
+        return self.store.get("model")
+
+    @property
     def pairing(self) -> dict[str, Any]:
         return self.store.get("pipeline").get("pairing", {})
 

@@ -11,12 +11,12 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import Any
 
+from ..annotation.settings import RULES
 from ..errors import RelclustError
 
 FORMAT_VERSION = 1
 DATABASE = "run.sqlite"
 DECISIONS = "decisions.jsonl"
-RULES = "rules.jsonl"
 REPORT = "report.html"
 VECTORS = "vectors"
 DISCOVER_LOCK = ".discover.lock"

@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 import sys
 from itertools import product
@@ -59,6 +60,16 @@ def test_learning_again_keeps_an_edited_rule(records, model, tmp_path):
     assert [line["id"] for line in lines(output)] == ["founder_of-1", "founder_of-2"]
 
 
+def test_rules_refuse_another_model_unless_it_is_named(records, model, tmp_path):
+    rules, moved = tmp_path / "rules.jsonl", shutil.copytree(model, tmp_path / "model")
+    relclust("learn", records, "-o", rules, "--model", moved)
+    shutil.rmtree(moved)
+    arguments = ("extract", records, "-o", tmp_path / "o.jsonl", "--rules", rules)
+    with pytest.raises(RelclustError, match="learned with another spaCy pipeline"):
+        relclust(*arguments)
+    assert "12 relations" in relclust(*arguments, "--model", model)
+
+
 def test_from_a_run_to_a_wheel_that_agrees_with_extract(records, model, tmp_path):
     run, rules, raw = tmp_path / "run", tmp_path / "rules.jsonl", tmp_path / "raw.jsonl"
     relclust("discover", records, "-o", run, "--model", model, "--no-filter", "--jobs", 1)
@@ -74,10 +85,10 @@ def test_from_a_run_to_a_wheel_that_agrees_with_extract(records, model, tmp_path
 
     text = "Ada and Bo founded Orla. Cy left Tellus."
     raw.write_text(json.dumps({"text": text}))
-    relclust("extract", raw, "-o", tmp_path / "o.jsonl", "--rules", rules, "--model", model)
+    relclust("extract", raw, "-o", tmp_path / "o.jsonl", "--rules", rules)
     assert [r["label"] for r in lines(tmp_path / "o.jsonl")[0]["relations"]] == ["founded_by"] * 2
 
-    printed = relclust("package", rules, "-o", tmp_path, "--model", model, "--name", "founders")
+    printed = relclust("package", rules, "-o", tmp_path, "--name", "founders")
     assert 'spacy.load("en_founders")' in printed
     with ZipFile(tmp_path / "en_founders-0.1.0-py3-none-any.whl") as wheel:
         wheel.extractall(tmp_path / "site")
