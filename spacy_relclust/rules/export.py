@@ -1,7 +1,8 @@
 """Rules as plain patterns for spaCy's Matcher and DependencyMatcher."""
 
+import json
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from ..pairing import ANY_LABEL
@@ -20,6 +21,10 @@ class Patterns:
     dependency_matcher: list[Json] = field(default_factory=list)
     #: By rule id, why neither matcher can say the same.
     inexpressible: dict[str, str] = field(default_factory=dict)
+
+    def to_text(self) -> str:
+        """One JSON object, with the fields as its keys."""
+        return json.dumps(asdict(self), indent=1, ensure_ascii=False) + "\n"
 
 
 class _InexpressibleError(Exception):
