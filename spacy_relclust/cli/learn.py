@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from ..annotation.settings import DEFAULT_MODEL
 from ..errors import RelclustError
 from ..rules.defaults import MAX_RULES, PRECISION
 from . import options as shared
@@ -38,7 +37,7 @@ def learn(
     window: shared.Window = None,
     terms: shared.Terms = None,
     patterns: shared.Patterns = None,
-    model: shared.Model = DEFAULT_MODEL,
+    model: shared.Model = "",
 ) -> None:
     """Learn rules from a run's decisions, or from labelled records."""
     from ..formats.inputs import ReadReport, read_records
@@ -49,14 +48,7 @@ def learn(
     shared.check_not_overwritten(str(output), [*inputs, patterns])
     keep = written_rules(output)
     if any(Path(name, DATABASE).is_file() for name in inputs):
-        if (
-            len(inputs) > 1
-            or pairs
-            or terms
-            or patterns
-            or window is not None
-            or model != DEFAULT_MODEL
-        ):
+        if len(inputs) > 1 or pairs or terms or patterns or window is not None or model:
             raise RelclustError(
                 "A run brings its own documents and settings. Give it alone, without --pairs, "
                 "--window, --terms, --patterns or --model."

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from spacy.tokens import Doc
 
 from ..errors import RelclustError
-from ..files import replacing
+from ..files import read_lines, replacing
 from ..pairing import Pairing
 from ..relation import DEFAULT_LABEL, Relation
 from .index import CandidateIndex
@@ -105,8 +105,9 @@ class RuleSet:
                 continue
             try:
                 data = json.loads(line)
-            except ValueError as error:
-                raise RelclustError(f"{place}: not JSON ({error}). Give one rule a line.") from None
+            except json.JSONDecodeError as error:
+                cause = f"{error.msg}: column {error.colno}"
+                raise RelclustError(f"{place}: not JSON ({cause}). Give one rule a line.") from None
             rule = Rule.from_json(data, origin=place)
             if rules.setdefault(rule.id, rule) is not rule:
                 raise RelclustError(f"{place}: an earlier rule has the id {rule.id!r}. Rename one.")
@@ -122,15 +123,7 @@ class RuleSet:
 
     @classmethod
     def from_disk(cls, path: str | Path) -> "RuleSet":
-        try:
-            data = Path(path).read_bytes()
-            text = (gzip.decompress(data) if str(path).endswith(".gz") else data).decode(
-                "utf-8-sig"
-            )
-        except (OSError, EOFError, UnicodeDecodeError) as error:
-            reason = getattr(error, "strerror", None) or error
-            raise RelclustError(f"{path}: {reason}. Give a UTF-8 file of rules.") from None
-        return cls.from_text(text, origin=str(path))
+        return cls.from_text("\n".join(read_lines(path)), origin=str(path))
 
     @cached_property
     def _triggers(self) -> Triggers:
