@@ -73,16 +73,19 @@ class Pairing:
 
         contacts = {label for label in wanted if label.upper() in CONTACT_LABELS}
         reach = self.window if self.window is not None else CONTACT_WINDOW if contacts else -1
-        sentences = [0] * len(mentions)
+        sentences: list[int] = []
         crowded: set[int] = set()
-        if self.window is None:
+        ordinary = wanted - contacts
+        if self.window is None and any(
+            self.allows(a, b, given=given) for a in ordinary for b in ordinary
+        ):
             starts = _sentence_starts(doc)
             sentences = [bisect_right(starts, start) for start, _, _, _ in mentions]
             crowded = {s for s, count in Counter(sentences).items() if count > self.max_entities}
 
         candidates = []
         for i, (_, first_end, first_label, first) in enumerate(mentions):
-            by_sentence = self.window is None and sentences[i] not in crowded
+            by_sentence = bool(sentences) and sentences[i] not in crowded
             for j in range(i + 1, len(mentions)):
                 second_start, _, second_label, second = mentions[j]
                 together = by_sentence and sentences[i] == sentences[j]

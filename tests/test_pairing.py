@@ -89,3 +89,9 @@ def test_overlapping_spans_pair_as_brute_force_says(mentions, breaks, window):
     Pairing(window=window, spans_key="terms")(doc)
     found = [tuple((s.start, s.end, s.label_) for s in (r.head, r.tail)) for r in doc._.rels]
     assert sorted(found) == [pair for pair in combinations(spans, 2) if belong_together(*pair)]
+
+
+def test_a_list_of_phone_numbers_is_paired_and_not_counted_as_skipped():
+    doc = marked_doc("[Ada:PERSON] [x4410:PHONE] [Bo:PERSON] [x4411:PHONE]")
+    assert len(Pairing(pairs=("PERSON:PHONE",), max_entities=2)(doc)) == 4
+    assert pairing_note(doc).crowded_sentences == 0
