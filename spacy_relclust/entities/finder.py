@@ -4,6 +4,7 @@ Every spaCy pipeline imports this module, so the slowest of its imports wait unt
 """
 
 import json
+import unicodedata
 from collections.abc import Iterable, Iterator
 
 from spacy.language import Language
@@ -39,12 +40,12 @@ class EntityFinder:
         for label, term in settings.terms:
             if term == term.lower():
                 # The tokenizer's rules depend on case: it keeps "Inc." whole, but not "inc.".
-                any_case.add(label, [nlp.make_doc(form) for form in (term, term.title())])
+                any_case.add(label, _phrases(nlp, term, term.title()))
             else:
-                exact.add(label, [nlp.make_doc(form) for form in (term, term.upper())])
+                exact.add(label, _phrases(nlp, term, term.upper()))
         for entry in map(json.loads, settings.patterns):
             if isinstance(entry["pattern"], str):
-                exact.add(entry["label"], [nlp.make_doc(entry["pattern"])])
+                exact.add(entry["label"], _phrases(nlp, entry["pattern"]))
             else:
                 by_tokens.add(entry["label"], [entry["pattern"]], greedy="LONGEST")
         self._matchers = [matcher for matcher in (by_tokens, exact, any_case) if len(matcher)]
@@ -102,6 +103,12 @@ class EntityFinder:
 
             names = repair_names(words, names, fixed + titles)
         return sorted(names + fixed + titles)
+
+
+def _phrases(nlp: Language, *forms: str) -> list[Doc]:
+    """An accent may be part of its letter or follow it, in a term as in a text."""
+    spellings = {unicodedata.normalize(way, form) for form in forms for way in ("NFC", "NFD")}
+    return list(map(nlp.make_doc, spellings))
 
 
 def _line_breaks(doc: Doc, text: str, words: list[str]) -> set[int]:

@@ -9,6 +9,8 @@ from typing import Any
 from spacy.schemas import validate_token_pattern
 
 from ..errors import RelclustError
+from ..files import read_lines
+from .term_lists import read_term_list
 
 #: The labels that need no patterns from the user. Each has a switch of its name in lower case.
 BUILT_IN_LABELS = ("PHONE", "EMAIL", "POSITION")
@@ -65,7 +67,7 @@ def read_terms(sources: Iterable[tuple[str, Any]]) -> tuple[tuple[str, str], ...
     """Terms from each (label, list of terms or file with one term a line)."""
     terms = set()
     for label, source in sources:
-        lines = _read_lines(source) if isinstance(source, str | Path) else source
+        lines = read_term_list(source) if isinstance(source, str | Path) else source
         is_list = isinstance(lines, list | tuple) and all(isinstance(line, str) for line in lines)
         if not label or not is_list or not any(line.strip() for line in lines):
             raise RelclustError(
@@ -81,7 +83,7 @@ def read_patterns(source: Any) -> tuple[str, ...]:
     if not isinstance(source, str | Path | list | tuple):
         raise RelclustError('"patterns" must be a list of patterns, or a JSON Lines file.')
     if isinstance(source, str | Path):
-        origin, lines = f"{source}, line", _read_lines(source)
+        origin, lines = f"{source}, line", read_lines(source)
     else:
         origin, lines = "Entity pattern", [json.dumps(pattern) for pattern in source]
     return tuple(
@@ -104,12 +106,3 @@ def _checked_pattern(line: str, origin: str) -> str:
     if isinstance(pattern, list) and (errors := validate_token_pattern(pattern)):
         raise RelclustError(f"{origin}: not a token pattern: {errors[0]}")
     return json.dumps(entry, sort_keys=True)
-
-
-def _read_lines(path: str | Path) -> list[str]:
-    try:
-        return Path(path).read_text(encoding="utf-8-sig").split("\n")
-    except OSError as error:
-        raise RelclustError(f"{path}: {error.strerror}. Check the path.") from None
-    except UnicodeDecodeError:
-        raise RelclustError(f"{path}: not UTF-8 text. Save it as UTF-8.") from None

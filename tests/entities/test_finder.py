@@ -138,6 +138,12 @@ def test_users_terms_and_patterns_win():
     assert marked(doc) == "[Aspirin:DRUG] [5 mg:DOSE], it said: [IT:UNIT] [Director:UNIT]"
 
 
+@pytest.mark.parametrize("term", ["Zoé", "Zoe\u0301"])
+def test_a_term_matches_however_its_accent_is_stored(term):
+    finder = EntityFinder(BLANK, EntitySettings.from_json({"terms": {"CAR": [term]}}))
+    assert len(finder(BLANK("a Zoé or a Zoe\u0301")).ents) == 2
+
+
 def test_only_the_users_mentions_get_the_id_that_the_tagger_trusts():
     settings = EntitySettings.from_json(
         {"terms": {"ORG": ["Norvik"]}, "patterns": [{"label": "ORG", "pattern": "Tessel Air"}]}
