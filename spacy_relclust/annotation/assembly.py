@@ -14,6 +14,7 @@ from ..pairing import Pairing
 from .models import model_folder
 from .presets import preset_named
 from .settings import Settings
+from .wrapping import REWRAP, UNWRAP
 
 ENTITIES, CANDIDATES, RULER = "relation_entities", "relation_candidates", "relation_ruler"
 FILTER, TAGGER = "relation_filter", "relation_tagger"
@@ -47,7 +48,7 @@ def assemble(settings: Settings, nlp: Language | None = None) -> Assembly:
     notes: list[str] = []
 
     wants_filter = settings.filter and preset.filter and not settings.rules
-    unwanted = [ENTITIES, CANDIDATES]
+    unwanted = [UNWRAP, ENTITIES, CANDIDATES, REWRAP]
     unwanted += [] if wants_filter else [FILTER, TAGGER]
     unwanted += [RULER] if settings.rules else []
     for factory in set(unwanted) & set(factories):
@@ -78,6 +79,10 @@ def assemble(settings: Settings, nlp: Language | None = None) -> Assembly:
     before = judges[0] if judges else None
     nlp.add_pipe(ENTITIES, before=before).settings = entity_settings  # type: ignore[attr-defined]
     nlp.add_pipe(CANDIDATES, before=before, config={**asdict(pairing), "pairs": [*pairing.pairs]})
+    if settings.rules:
+        # So that this pipeline, once packaged, reads a text as the commands do.
+        nlp.add_pipe(UNWRAP, first=True)
+        nlp.add_pipe(REWRAP)
     return Assembly(nlp, pairing, entity_settings, notes)
 
 

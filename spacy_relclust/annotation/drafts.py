@@ -10,6 +10,7 @@ from spacy.language import Language
 from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc, Span
 from spacy.util import filter_spans
+from spacy.vocab import Vocab
 
 from ..entities.sentences import sentence_flags, set_sentence_flags
 from ..entities.tokens import split_tokens_at
@@ -42,15 +43,12 @@ class Draft:
         return self.result.record
 
     def passage(self) -> Passage:
-        starts, lengths = self.doc.to_array(["IDX", "LENGTH"]).astype(np.int64).T
-        source = self.text.source.astype(np.int64)
-        offsets = np.stack([source[starts], source[starts + lengths - 1] + 1], axis=1)
         entities = self.record.entities or ()
         given = {
             (span.start, span.end, span.label_): (entities[i].start, entities[i].end)
             for i, span in self.given.items()
         }
-        return Passage(self.doc, offsets, given)
+        return Passage(self.doc, self.text.token_offsets(self.doc), given)
 
 
 class Drafter:
@@ -76,7 +74,9 @@ class Drafter:
             draft = Draft(doc, Text.verbatim(record.text), result, len(record.text))
             yield self._with_entities(draft, list(range(len(entities))))
             return
-        text = tidied(record.text)
+        # Given tokens and entities may consist of the very characters that would be removed.
+        is_raw = record.tokens is None and record.entities is None
+        text = tidied(record.text, plain_characters=is_raw)
         extents = [(entity.start, entity.end) for entity in entities]
         # Languages without spaces have tokenizers of their own.
         if record.tokens is None and isinstance(self.nlp.tokenizer, Tokenizer):
@@ -97,25 +97,11 @@ class Drafter:
             else:
                 inside = tokens[(tokens[:, 0] >= start) & (tokens[:, 0] < end)]
                 end = max(end, int(inside[:, 1].max(initial=0)))
-                doc = self._of_tokens(string[start:end], (inside - start).tolist())
+                doc = doc_of_tokens(self.nlp.vocab, string[start:end], (inside - start).tolist())
             owned_until = int(text.source[cut]) if cut < len(string) else len(record.text)
             draft = Draft(doc, text[start:end], result, owned_until)
             numbers = np.flatnonzero((starts >= start) & (ends <= end)).tolist()
             yield self._with_entities(draft, numbers)
-
-    def _of_tokens(self, string: str, extents: list[list[int]]) -> Doc:
-        words: list[str] = []
-        spaces: list[bool] = []
-        position = 0
-        for start, end in [*extents, [len(string), len(string)]]:
-            gap = string[position:start]
-            if words and gap.startswith(" "):
-                spaces[-1], gap = True, gap[1:]
-            for word in filter(None, (gap, string[start:end])):
-                words.append(word)
-                spaces.append(False)
-            position = end
-        return Doc(self.nlp.vocab, words, spaces)
 
     def _with_entities(self, draft: Draft, numbers: list[int]) -> Draft:
         """Mark the given entities, and the sentence boundaries that no model may overrule."""
@@ -146,6 +132,22 @@ class Drafter:
                 flags[span.start + 1 : span.end] = -1
         set_sentence_flags(doc, flags)
         return draft
+
+
+def doc_of_tokens(vocab: Vocab, string: str, extents: list[list[int]]) -> Doc:
+    """A token for each extent, and one for each gap between them that is more than a space."""
+    words: list[str] = []
+    spaces: list[bool] = []
+    position = 0
+    for start, end in [*extents, [len(string), len(string)]]:
+        gap = string[position:start]
+        if words and gap.startswith(" "):
+            spaces[-1], gap = True, gap[1:]
+        for word in filter(None, (gap, string[start:end])):
+            words.append(word)
+            spaces.append(False)
+        position = end
+    return Doc(vocab, words, spaces)
 
 
 def _token_extents(record: Record, text: Text) -> list[Offsets]:

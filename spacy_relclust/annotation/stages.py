@@ -10,6 +10,7 @@ from spacy.tokens import Doc
 
 from .assembly import CANDIDATES, ENTITIES, JUDGES
 from .inference import Step, step_for
+from .wrapping import REWRAP, UNWRAP
 
 #: What each of spaCy's components for syntax gives. Finding entities needs none of it.
 _SYNTAX = {
@@ -41,7 +42,7 @@ class Stages:
         self.has_unknown_components = False
         for name, component in nlp.pipeline:
             meta = nlp.get_pipe_meta(name)
-            if meta.factory in (CANDIDATES, *JUDGES):
+            if meta.factory in (UNWRAP, CANDIDATES, *JUDGES, REWRAP):
                 continue
             nodes: Iterable = getattr(getattr(component, "model", None), "walk", list)()
             listens = any(isinstance(node, Tok2VecListener) for node in nodes)

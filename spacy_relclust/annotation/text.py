@@ -8,9 +8,11 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from spacy.tokens import Doc
 
 from ..entities.layout import wraps
 from ..record import Offsets
+from .characters import character_edits
 from .sentences import Boundaries, Boundary
 
 #: The tokenizer's time grows with the square of the longest run without white space.
@@ -51,6 +53,12 @@ class Text:
         covered = self.string[start:end]
         return end - len(covered.lstrip()), start + len(covered.rstrip())
 
+    def token_offsets(self, doc: Doc) -> NDArray[np.int64]:
+        """For each token of a Doc over this string, its start and end in the record's text."""
+        starts, lengths = doc.to_array(["IDX", "LENGTH"]).astype(np.int64).T
+        source = self.source.astype(np.int64)
+        return np.stack([source[starts], source[starts + lengths - 1] + 1], axis=1)
+
     def edited(self, edits: Sequence[tuple[int, int, str]]) -> "Text":
         """Each edit is (start, end, a replacement that is no longer), in text order."""
         if not edits:
@@ -69,11 +77,13 @@ def is_binary(string: str) -> bool:
     return len(_CONTROL.findall(sample)) > max(10, len(sample) // 20)
 
 
-def tidied(string: str) -> Text:
+def tidied(string: str, *, plain_characters: bool = True) -> Text:
     """The text with one kind of line break, and with wrapped prose on one line."""
     text = Text.verbatim(string)
+    if plain_characters:
+        text = text.edited(list(character_edits(string)))
     if "\r" in string:
-        returns = _CARRIAGE_RETURN.finditer(string)
+        returns = _CARRIAGE_RETURN.finditer(text.string)
         text = text.edited(
             [(*m.span(), "\n" if m[0].endswith("\n") else "\n" * len(m[0])) for m in returns]
         )

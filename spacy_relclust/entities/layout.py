@@ -56,6 +56,8 @@ def _wraps_in_paragraph(lines: list[str], gaps: list[Offsets]) -> Iterator[Offse
         line, following = lines[i], lines[i + 1]
         if _NEW_ITEM.match(following) or len(line) > WRAP_WIDTHS.stop:
             continue
+        if line.endswith(_ENDS) and len(following) > WRAP_WIDTHS.stop:
+            continue
         nearby = range(max(0, i - _NEARBY), min(len(lines), i + _NEARBY + 1))
         dashes = sum(lines[j].startswith("-") for j in nearby)
         if following.startswith("-") and (dashes > 1 or line.endswith(_ENDS)):

@@ -24,6 +24,15 @@ def test_wrapped_prose_is_unwrapped_and_a_signature_is_not(width, newline):
     assert tidied(f"{wrapped}\r\n\r\n{signature}").string == f"{PROSE}\n\n{SIGNATURE}"
 
 
+def test_a_short_paragraph_is_not_joined_to_a_long_one():
+    text = f"{PROSE[:95]}.\n{PROSE}"
+    assert tidied(text).string == text
+
+
+def test_odd_characters_become_plain():
+    assert tidied("Zoe\u0308\xa0Park\u200b left\r\n").string == "Zoë Park left\n"
+
+
 def test_lists_keep_their_lines():
     text = "These are the points that we still have to settle with them:\n- the price\n- the date"
     assert tidied(text).string == text
