@@ -66,7 +66,7 @@ class Heuristics:
         if self.max_verbs is not None:
             rejected["max_verbs"] = verbs > self.max_verbs
         if self.reported_speech:
-            rejected["reported_speech"] = (verbs > 1) & _opens_report(batch)
+            rejected["reported_speech"] = (verbs > 1) & _reports_on_others(batch)
         if self.list_items:
             rejected["list_items"] = _are_list_items(batch) & ~_act_on_each_other(batch)
         return rejected
@@ -115,9 +115,11 @@ def _act_on_each_other(batch: Batch) -> Array:
     return np.any(cues, axis=0) & (batch.count_between(batch.starts_mention) == 0)
 
 
-def _opens_report(batch: Batch) -> Array:
-    """As in "A said that B ...", but not in "..., said B of C" or "A said in B"."""
-    speech = batch.is_word(word_classes(batch.lang).get("discourse", ()))
+def _reports_on_others(batch: Batch) -> Array:
+    """As in "A said that B ...", not "..., said B of C", "A said in B" or "A said it sold B"."""
+    classes = word_classes(batch.lang)
+    speech = batch.is_word(classes.get("discourse", ()))
     pause = batch.flag("IS_PUNCT")
     opens = speech & batch.is_one_of("POS", ("VERB",)) & ~np.roll(pause, 1)
-    return batch.count_between(opens & ~np.roll(pause | batch.is_one_of("POS", ("ADP",)), -1)) > 0
+    reports = batch.count_between(opens & ~np.roll(pause | batch.is_one_of("POS", ("ADP",)), -1))
+    return (reports > 0) & (batch.count_between(batch.is_word(classes.get("anaphor", ()))) == 0)

@@ -30,6 +30,8 @@ def verdicts(doc, **config):
         ("Talks between [Norvik:ORG] and [Brixa:ORG] failed.", {}, None),
         ("She lives in [Austin:GPE], [Texas:GPE].", {}, None),
         ("[Ada:PERSON] said that nobody trusts [Ben:PERSON].", {}, "reported_speech"),
+        ("[Norvik:ORG] said it agreed to buy [Brixa:ORG].", {}, None),
+        ("[Ada:PERSON] said that her firm sued [Brixa:ORG].", {}, None),
         ("[Ada:PERSON] said in [Oslo:GPE] that it rained.", {}, None),
         (LONG, {}, "max_words"),
         (LONG, {"max_words": None}, None),
