@@ -4,6 +4,7 @@ import re
 
 from ..pairing import NUMERIC_LABELS
 from .board import NameBoard, is_generic, is_legal_form, is_ticker
+from .employers import mark_employers
 from .mention import Mention, is_capitalised, word_list
 from .organisations import mark_organisations
 from .people import mark_people
@@ -21,6 +22,7 @@ def repair_names(words: list[str], names: list[Mention], others: list[Mention]) 
     tidy = [_tidied(words, name) for name in names]
     board = NameBoard(words, [name for name in tidy if name], others)
     mark_organisations(board)
+    mark_employers(board)
     mark_people(board)
     return board.names
 

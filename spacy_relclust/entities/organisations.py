@@ -1,25 +1,17 @@
 """Finds the organisations that NER cuts short, mislabels or misses."""
 
-from .board import MAX_WORDS, ORG, PLACES, NameBoard, is_generic, is_legal_form
+from .board import MAX_WORDS, ORG, NameBoard, is_generic, is_legal_form
 from .mention import Mention, is_capitalised, word_list
-from .positions import LABEL as POSITION
 from .short_names import mark_short_names
 
 #: After a comma these are American states, not legal forms.
 _STATES = frozenset({"CO", "NV", "AB", "SA", "SE"})
 _NOT_IN_NAME = frozenset("<=@:_\n")
-#: Nobody holds these posts in a country or a town.
-_COMPANY_POSTS = frozenset(
-    {"officer", "ceo", "cfo", "coo", "director", "directors", "board", "founder", "partner"}
-)
 
 
 def mark_organisations(board: NameBoard) -> None:
     companies = _by_last_word(board) + _in_angle_brackets(board)
     mark_short_names(board, companies)
-    for title in board.others:
-        if title.label == POSITION:
-            _after_title(board, title)
 
 
 def _by_last_word(board: NameBoard) -> list[Mention]:
@@ -122,35 +114,3 @@ def _and_joins(board: NameBoard, start: int, last: int) -> bool:
         return False
     is_one = board.word(last + 1) == "said" and board.word(last + 2) in ("it", "its")
     return is_one or (last == start + 1 and word.lower() in word_list("words_after_and"))
-
-
-def _after_title(board: NameBoard, title: Mention) -> None:
-    """What follows "director of" is an organisation, unless it is a field such as "Marketing"."""
-    link, post = board.word(title.end), board.word(title.end - 1).lower()
-    start = title.end + 1 + (board.word(title.end + 1) in ("the", "The"))
-    known = board.name_at.get(start)
-    end = max(board.end_of_run(start), known.end if known else 0)
-    if link not in ("of", "at", ",", "for") or not board.is_name_word(start):
-        return
-    run = board.words[start:end]
-    if any(map(is_legal_form, run)):
-        return
-    functions = word_list("business_functions")
-    is_field = (
-        run[-1].lower() in functions
-        or (run[0].lower() in functions and run[1:2] in ([","], ["&"], ["and"]))
-        or (post == "professor" and link == "of" and not {"University", "College"} & set(run))
-    )
-    # A chief executive or a director heads no field, so "Norvik Services" is then a company.
-    runs_company = post in _COMPANY_POSTS and board.word(title.end - 1) != "Director"
-    if is_field and link != "at" and not (runs_company and link == "of"):
-        if known and known.label == ORG:
-            board.drop(start)
-    elif (link in ("of", "at") or (link == "for" and runs_company)) and not all(
-        map(is_generic, run)
-    ):
-        labels = {board.label_at(i) for i in range(start, end)}
-        is_place = labels <= PLACES | {""} and labels != {""} and not runs_company
-        if not is_place and labels.isdisjoint((ORG, "DATE", "TIME")):
-            last = board.name_at.get(end - 1)
-            board.claim(start, last.end if last else end, ORG)

@@ -16,8 +16,10 @@ _DETERMINERS = frozenset(
 )
 #: Everyday nouns and verbs too, unless they are capitalised or "of" follows.
 _EVERYDAY = frozenset({"head", "chair", "member", "chief", "counsel", "coach", "premier", "owner"})
+_AFTER_CHIEF = frozenset({"officer", "adviser", "advisor", "counsel", "economist", "scientist"})
 _ENDING = re.compile(
-    r"(?:(?:of|to) (?:the|our|its) (?:\w+ )?boards?(?: of (?:directors|trustees|governors))?"
+    r"(?:(?:of|to) (?:the|our|its) (?:(?:advisory|executive|management|national|supervisory) )?"
+    r"boards?(?: of (?:advis[eo]rs|directors|governors|managers|overseers|regents|trustees))?"
     r"|emerit(?:us|a)|of staff|of state|(?:- )?elect|(?:- )?in (?:- )?chief|general(?= of| ,))(?= )"
 )
 
@@ -61,16 +63,15 @@ def is_part_of_name(words: list[str], name: Mention, title: Mention) -> bool:
 
 
 def _start_of(words: list[str], noun: int) -> int:
-    if words[noun].lower() == "officer":
+    if words[noun].lower() in _AFTER_CHIEF:
         # Anything may stand inside "Chief ... Officer".
         for start in range(noun - 1, max(-1, noun - 8), -1):
             word = words[start].lower()
             if word == "chief":
                 noun = start
                 break
-            if word in ("of", "the", "as", "a", "at", "officer") or not (
-                word.isalpha() or word in "&,-" or word.isspace()
-            ):
+            is_another = word in ("of", "the", "as", "a", "at") or word in word_list("positions")
+            if is_another or not (word.isalpha() or word in "&,-" or word.isspace()):
                 break
     modifiers = word_list("position_modifiers")
     start = noun
@@ -95,6 +96,9 @@ def _is_title(words: list[str], start: int, noun: int) -> bool:
     word = words[noun].lower()
     following = words[noun + 1].lower() if noun + 1 < len(words) else "\n"
     previous = words[start - 1].lower() if start else "\n"
+    if following in ("'s", "’s") and word in ("president", "governor", "chancellor", "mayor"):
+        # "the President's Council" is a name, and "the president's plan" has a title.
+        return not is_capitalised("".join(words[noun + 2 : noun + 3]))
     if word in word_list("ambiguous_positions"):
         if is_capitalised(words[noun]):
             return following in _LINKS - {"-"} or following in ".;" or "\n" in following
