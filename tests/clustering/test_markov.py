@@ -1,4 +1,5 @@
 import random
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -156,3 +157,16 @@ def test_parsed_sentences_meet_by_their_content_words(english):
 def test_bad_options_are_refused(options):
     with pytest.raises(RelclustError):
         MarkovClusterer(**options)
+
+
+def test_17000_linked_contexts_take_far_less_memory_than_their_dense_matrix():
+    rng = random.Random(0)
+    contexts = [["of", f"a{n % 170}", f"b{rng.randrange(500)}", f"c{n}"] for n in range(17_000)]
+    tracemalloc.start()
+    try:
+        clusterer = MarkovClusterer().fit(contexts)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert len(clusterer.clusters_) == 170
+    assert peak < 17_000**2 * 4 / 2
