@@ -60,11 +60,13 @@ def read_records(
     id_column: str | None = None,
     encoding: str | None = None,
     report: ReadReport | None = None,
+    exclude: Iterable[str | Path] = (),
 ) -> Iterator[Record]:
     """Stream the records of files, folders and standard input ("-"), every one with an id.
 
     `encoding` is for text files with no byte order mark that are not UTF-8. Whatever is skipped
-    or adjusted is counted in `report`.
+    or adjusted is counted in `report`. `exclude` names files in the folders that are not input,
+    such as the job's own output.
     """
     paths = [Path(path) for path in ([inputs] if isinstance(inputs, str | Path) else inputs)]
     for path in paths:
@@ -73,10 +75,11 @@ def read_records(
     options = ReadOptions(text_column, id_column, encoding or "utf-8", report or ReadReport())
     if webencodings.lookup(options.encoding) is None:
         raise RelclustError(f"unknown encoding {encoding!r}. Try cp1252, cp1251 or macintosh")
-    return _counting_duplicates(_read_all(paths, options), options.report)
+    excluded = {Path(path).resolve() for path in exclude}
+    return _counting_duplicates(_read_all(paths, excluded, options), options.report)
 
 
-def _read_all(paths: list[Path], options: ReadOptions) -> Iterator[Record]:
+def _read_all(paths: list[Path], excluded: set[Path], options: ReadOptions) -> Iterator[Record]:
     paths = list(dict.fromkeys(map(_with_labels, paths)))
     namesakes = Counter(path.absolute().name for path in paths)
     for path in paths:
@@ -84,6 +87,8 @@ def _read_all(paths: list[Path], options: ReadOptions) -> Iterator[Record]:
         name = path if namesakes[path.absolute().name] > 1 else Path(path.absolute().name)
         if path != STDIN and path.is_dir():
             for file in _walk(path, options.report):
+                if excluded and file.resolve() in excluded:
+                    continue
                 records = _read_file(file, name / file.relative_to(path), True, options)
                 yield from _skipping_failure(records, options.report)
         # Several names may be a shell's `docs/*`, where one bad document must not end the job.

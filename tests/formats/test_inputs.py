@@ -141,6 +141,15 @@ def test_nothing_in_a_folder_ends_the_job(tmp_path, report):
         list(read_records(folder / "run"))
 
 
+def test_a_jobs_own_output_in_the_folder_is_not_input(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in "a.jsonl", "out.jsonl":
+        (tmp_path / name).write_text('{"text": "Ada left."}')
+    assert [r.id for r in read_records(tmp_path, exclude=["out.jsonl"])] == [
+        f"{tmp_path.name}/a.jsonl:1"
+    ]
+
+
 def test_one_bad_document_among_several_named_is_skipped(tmp_path, report):
     fill(tmp_path, {"a.txt": b"A", "b.txt": b"\0\1\2"})
     assert [r.text for r in read_records(sorted(tmp_path.iterdir()), report=report)] == ["A"]
