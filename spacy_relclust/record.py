@@ -6,6 +6,8 @@ from typing import Any
 from .errors import RelclustError
 
 Offsets = tuple[int, int]
+#: The label of a relation that nobody has named.
+DEFAULT_LABEL = "related"
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,7 +121,7 @@ def _parse_entities(data: dict[str, Any], text: str) -> tuple[Entity, ...] | Non
 def _parse_relations(data: dict[str, Any], entity_count: int) -> tuple[ListedPair, ...]:
     relations = []
     for number, item in enumerate(_objects(data, "relations")):
-        head, tail, label = item.get("head"), item.get("tail"), item.get("label", "related")
+        head, tail, label = item.get("head"), item.get("tail"), item.get("label", DEFAULT_LABEL)
         if type(head) is not int or type(tail) is not int or head == tail:
             raise RelclustError(
                 f'relation {number} needs "head" and "tail": two positions in "entities"'

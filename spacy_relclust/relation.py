@@ -12,9 +12,10 @@ from zlib import crc32
 
 from spacy.tokens import Doc, Span, Token
 
+from .record import DEFAULT_LABEL
+
 ROWS = "rel_rows"
 PAIRED = "rel_paired"
-DEFAULT_LABEL = "related"
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn import metrics
 
-from ..clustering.base import ORPHAN, Labels
+from ..clustering.summary import ORPHAN, Labels, numbered
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,8 +61,7 @@ class Agreement:
 def agreement(labels: ArrayLike, classes: Sequence[Hashable]) -> Agreement:
     """Compare the cluster ids of one or more items with their reference classes."""
     clusters = orphans_apart(labels)
-    numbers: dict[Hashable, int] = {}
-    truth = np.array([numbers.setdefault(name, len(numbers)) for name in classes])
+    _, truth = numbered(classes)
     table = metrics.cluster.contingency_matrix(truth, clusters, sparse=True).tocoo()
     # scikit-learn counts each pair in both orders.
     (tn, fp), (fn, tp) = (metrics.pair_confusion_matrix(truth, clusters) // 2).tolist()

@@ -10,8 +10,8 @@ import numpy as np
 
 from ..annotation.gold import Fact, GoldPair, gold_pairs
 from ..annotation.passage import Annotated
-from ..record import Offsets, Record
-from ..relation import DEFAULT_LABEL, Relation
+from ..record import DEFAULT_LABEL, Offsets, Record
+from ..relation import Relation
 
 #: The stage that loses a true pair which never became a candidate.
 PAIRING = "pairing"
@@ -40,11 +40,6 @@ class Scores:
 
         precision, recall = (right / max(1, right + wrong) for wrong in (extra, missed))
         return cls(precision, recall, f_measure(1), f_measure(0.5), right, extra, missed)
-
-    @classmethod
-    def from_verdicts(cls, kept: Iterable[bool], truth: Iterable[bool]) -> "Scores":
-        counts = Counter(zip(map(bool, kept), map(bool, truth), strict=True))
-        return cls.from_counts(counts[True, True], counts[True, False], counts[False, True])
 
 
 @dataclass(frozen=True)

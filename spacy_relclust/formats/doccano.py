@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from .labelled import UNNAMED, Link, Mention, in_characters, labelled_fields
+from ..record import DEFAULT_LABEL
+from .labelled import Link, Mention, in_characters, labelled_fields
 from .source import Source
 
 #: Where its versions and project types keep the spans.
@@ -31,7 +32,7 @@ def convert(source: Source, row: dict[str, Any], origin: str) -> dict[str, Any]:
             key = span.get("id", number)
             spans[key] = Mention(span["start_offset"], span["end_offset"], span["label"])
     links = [
-        Link(relation["from_id"], relation["to_id"], relation.get("type") or UNNAMED)
+        Link(relation["from_id"], relation["to_id"], relation.get("type") or DEFAULT_LABEL)
         for relation in row.get("relations") or ()
     ]
     mentions = in_characters(row["text"], spans, source.report, origin)

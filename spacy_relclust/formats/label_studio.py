@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import IO, Any
 
+from ..record import DEFAULT_LABEL
 from . import review
 from .escaping import json_line
-from .labelled import UNNAMED, Link, Mention, in_characters, labelled_fields
+from .labelled import Link, Mention, in_characters, labelled_fields
 from .source import Source
 
 #: Label Studio needs a label on every span.
@@ -69,7 +70,7 @@ def _links(results: list[dict[str, Any]]) -> Iterator[Link]:
     for result in results:
         if result.get("type") == "relation":
             direction = result.get("direction", "right")
-            for label in result.get("labels") or [UNNAMED]:
+            for label in result.get("labels") or [DEFAULT_LABEL]:
                 if direction != "left":
                     yield Link(result["from_id"], result["to_id"], label)
                 if direction != "right":

@@ -6,9 +6,6 @@ from typing import Any, NamedTuple
 from ..errors import RelclustError
 from .source import ReadReport
 
-#: The label of a link that was drawn but not named.
-UNNAMED = "related"
-
 
 class Mention(NamedTuple):
     start: int

@@ -8,9 +8,10 @@ from typing import IO, Any
 from zlib import crc32
 
 from ..errors import RelclustError
+from ..record import DEFAULT_LABEL
 from . import review
 from .escaping import json_line
-from .labelled import UNNAMED, Link, Mention, labelled_fields
+from .labelled import Link, Mention, labelled_fields
 from .source import Source
 
 _WORD = re.compile(r"\w+|\S")
@@ -65,7 +66,11 @@ def convert(source: Source, row: dict[str, Any], origin: str) -> dict[str, Any] 
     for span in spans:
         key_of(span)
     links = [
-        Link(end_of(relation, "head"), end_of(relation, "child"), relation.get("label") or UNNAMED)
+        Link(
+            end_of(relation, "head"),
+            end_of(relation, "child"),
+            relation.get("label") or DEFAULT_LABEL,
+        )
         for relation in row.get("relations") or ()
     ]
     fields = {k: v for k, v in row.items() if k not in ("spans", "tokens", "answer")}

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from ..errors import RelclustError
+from ..record import DEFAULT_LABEL
 from .excerpts import excerpts
-from .labelled import UNNAMED, Link, Mention
+from .labelled import Link, Mention
 
 #: The field that marks a task as ours. Both tools hand unknown fields back.
 FIELD = "relclust"
@@ -41,7 +42,7 @@ def tasks(records: Iterable[dict[str, Any]]) -> Iterator[Task]:
         ]
         meta = {"document": excerpt.record.get("id")}
         meta |= {name: relation[name] for name in _SHOWN if relation.get(name) is not None}
-        label = relation.get("label") or UNNAMED
+        label = relation.get("label") or DEFAULT_LABEL
         question = {
             "version": _VERSION,
             "id": f"{meta['document']}:{shown[0]['start']}:{label}:{shown[1]['start']}",
