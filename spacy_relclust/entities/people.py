@@ -5,7 +5,7 @@ from functools import cache
 
 from ..pairing import CONTACT_LABELS, CONTACT_WINDOW
 from .board import NameBoard, is_generic
-from .mention import word_list
+from .mention import Mention, word_list
 from .positions import LABEL as POSITION
 
 PERSON = "PERSON"
@@ -14,16 +14,20 @@ _SIGN_OFFS = frozenset({"thanks", "regards", "sincerely", "cheers", "best", "you
 _PARTICLES = frozenset({"de", "del", "della", "di", "da", "la", "le", "van", "von", "der", "bin"})
 _STREETS = frozenset(
     {"street", "st", "avenue", "ave", "road", "rd", "drive", "boulevard", "blvd", "plaza", "square"}
-    | {"center", "centre", "building", "tower", "parkway", "hotel"}
+    | {"center", "centre", "building", "tower", "parkway", "hotel", "box", "av", "county"}
 )
 #: What may stand between a name and its number, as in "Ada Park at (".
 _BEFORE_NUMBER = frozenset({"at", "on", "@", "(", "-", "--", ",", ":", ".", "["})
+#: As in "Assistant to Bo Lind".
+_BEFORE_BOSS = frozenset({"to", "for", "of", "and", "or"})
 _NAME_WORD = re.compile(r"[^\W\d_]+(?:['’.][^\W\d_]+)*\.?")
 #: As in "Contact(s", "Ada Park 05/08/2001" and a web address.
 _NO_NAME = re.compile(r"\w\(|^\d|://")
+#: A heading in capitals. A name that long has an initial or a given name.
+_SHOUTED = re.compile(r"[A-Z]{2,}(?: [A-Z]{2,}){2,}")
 _MARKUP = re.compile(r"[=<>]")
 #: A state and a ZIP code, at the end of a town's name or after it.
-_STATE_AND_ZIP = re.compile(r"\S+ (?:, )?[A-Z]{2} \d{5}\b|[A-Z]{2} \d{5}\b")
+_STATE_AND_ZIP = re.compile(r"(?:\S+ (?:, )?)?[A-Z]{2}(?: ?\.)?\s+\d{5}\b")
 _TITLES_AND_NAMES = frozenset({"dean", "head", "mayor", "rector", "provost", "chancellor"})
 _MAX_WORDS = 5
 
@@ -46,6 +50,9 @@ def mark_people(board: NameBoard) -> None:
             _check(board, i)
     for contact in contacts:
         _before_number(board, contact.start)
+    for i in sorted(near):
+        if board.label_at(i) == PERSON and "\n" in board.word(_before_quote_marks(board, i)):
+            _clear_signature(board, board.name_at[i])
 
 
 def _in_header(board: NameBoard, start: int) -> None:
@@ -104,6 +111,35 @@ def _before_number(board: NameBoard, number: int) -> None:
             return
 
 
+def _before_quote_marks(board: NameBoard, start: int) -> int:
+    i = start - 1
+    while board.word(i).strip("> \t") == "":
+        i -= 1
+    return i
+
+
+def _clear_signature(board: NameBoard, signer: Mention) -> None:
+    """Between a full name and its number stand a job, a firm and an address, not other people."""
+    if signer.end - signer.start < 2 or "\n" not in board.word(signer.end):
+        return
+    suspects = []
+    for i in range(signer.end, signer.end + CONTACT_WINDOW):
+        if board.label_at(i) in CONTACT_LABELS:
+            break
+        if board.word(i).count("\n") > 1 or i >= len(board.words):
+            return
+        if board.label_at(i) == PERSON and board.name_at[i].start == i:
+            suspects.append(board.name_at[i])
+    else:
+        return
+    for start, end, _ in suspects:
+        is_partner = "&" in (board.word(start - 1), board.word(end))
+        is_someone = _has_given_name(board, start, end) or board.word(start - 1) in _BEFORE_BOSS
+        is_signer = not set(board.words[start:end]).isdisjoint(board.words[slice(*signer[:2])])
+        if not is_signer and (is_partner or not is_someone):
+            board.drop(start)
+
+
 def _end_of_name(board: NameBoard, start: int) -> int:
     def fits(i: int) -> bool:
         word = board.word(i)
@@ -131,7 +167,7 @@ def _could_be_person(board: NameBoard, start: int, end: int) -> bool:
 
 @cache
 def _firm_words() -> frozenset[str]:
-    return word_list("organisation_words") | {"works", "utilities", "rental", "desk"}
+    return word_list("organisation_words") | {"works", "utilities", "rental", "desk", "staff"}
 
 
 def _has_given_name(board: NameBoard, start: int, end: int) -> bool:
@@ -147,7 +183,11 @@ def _check(board: NameBoard, i: int) -> None:
     opens_line = board.word(start - 1).isspace()
     is_caption = opens_line and cut - start == 1 and board.word(cut) == ":"
     has_markup = any(_MARKUP.search(word) for word in board.words[start:cut])
-    is_doubtful = is_caption or has_markup or (cut < end and cut - start == 1)
+    is_shouted = bool(_SHOUTED.fullmatch(" ".join(board.words[start:cut])))
+    # As "Help" in "Help Desk", and "Market" in "Market Research".
+    names_a_unit = cut - start == 1 and board.word(cut).istitle() and _is_unit(board.word(cut))
+    is_clipped = cut < end and cut - start == 1
+    is_doubtful = is_caption or has_markup or is_shouted or names_a_unit or is_clipped
     last_word = board.word(cut - 1).lower()
     if (
         cut == start
@@ -161,9 +201,13 @@ def _check(board: NameBoard, i: int) -> None:
         board.claim(start, cut, PERSON)
 
 
+def _is_unit(word: str) -> bool:
+    return word.lower() in _firm_words() or word.lower() in word_list("business_functions")
+
+
 def _is_address(board: NameBoard, start: int, end: int) -> bool:
     last_words = {board.word(j).lower().rstrip(".") for j in (end - 1, end)}
     opens_line = board.word(start - 2).isspace() or board.word(start - 2) == ">"
     has_house_number = opens_line and board.word(start - 1).isdigit()
-    is_town = bool(_STATE_AND_ZIP.match(" ".join(board.words[end - 1 : end + 3])))
+    is_town = bool(_STATE_AND_ZIP.match(" ".join(board.words[end - 1 : end + 5])))
     return has_house_number or is_town or not last_words.isdisjoint(_STREETS)

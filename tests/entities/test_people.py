@@ -22,10 +22,26 @@ def people(markup):
         "[Troy:PERSON], MI 48000",
         "[Austin TX:PERSON] 78700",
         "[Freight Rates=20:PERSON]",
+        "[P.O. Box:PERSON] 12",
+        "Analyst, [Dry Bulk:PERSON]",
+        "Tessel Orla & [Howard:PERSON]",
     ],
 )
 def test_a_line_of_a_signature_is_not_a_second_person(line):
     assert people(f"[Ada Park:PERSON]\n{line}\nPhone: 713-555-0142") == ["Ada Park"]
+
+
+@pytest.mark.parametrize("line", ["[TOTAL AMOUNT DUE:PERSON]", "Ask the [Help:PERSON] Desk at"])
+def test_a_heading_or_a_department_is_no_person(line):
+    assert people(f"{line} 713-555-0142") == []
+
+
+@pytest.mark.parametrize(
+    "between", ["\nAssistant to ", "\n713-555-0141\n", "\nClerk\n\n", " wrote:\n"]
+)
+def test_an_unusual_name_stays_unless_it_is_part_of_a_signature(between):
+    text = f"[Ada Park:PERSON]{between}[Sunniva Lind:PERSON]\n713-555-0142"
+    assert people(text) == ["Ada Park", "Sunniva Lind"]
 
 
 def test_a_name_loses_the_date_after_it():
