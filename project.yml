@@ -7,6 +7,8 @@ vars:
   # Any file or folder that `relclust discover` reads.
   corpus: "corpus/news.jsonl"
   sample: 1000
+  # Above what is best for F1, since clusters need precision more than recall.
+  threshold: 0.6
 
 directories: ["assets", "corpus", "output"]
 
@@ -25,7 +27,7 @@ commands:
     help: "Train a tagger on the model-labelled pairs, holding out one article in six"
     script:
       - "python scripts/labelled_records.py corpus/news.jsonl output/train.jsonl output/dev.jsonl"
-      - "python -m spacy_relclust train output/train.jsonl -o output/pipeline --from-scratch"
+      - "python -m spacy_relclust train output/train.jsonl -o output/pipeline --from-scratch --threshold ${vars.threshold}"
     deps: [corpus/news.jsonl, assets/news_random.jsonl, assets/news_uncertain.jsonl]
     outputs: [output/dev.jsonl, output/pipeline]
 

@@ -39,7 +39,12 @@ class Settings:
 
     def __post_init__(self) -> None:
         if self.rules is not None and Path(self.rules).is_dir():
-            object.__setattr__(self, "rules", Path(self.rules, RULES))
+            held = Path(self.rules, RULES)
+            if not held.exists():
+                raise RelclustError(
+                    f"{self.rules} holds no {RULES}. Give the file that `relclust learn` wrote."
+                )
+            object.__setattr__(self, "rules", held)
         if not self.model:
             object.__setattr__(self, "model", _learned_with(self.rules) or DEFAULT_MODEL)
 

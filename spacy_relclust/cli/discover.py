@@ -7,7 +7,7 @@ from typer import Option
 
 from . import options as shared
 from .clusters import print_clusters
-from .terminal import print_notes, print_table, progress_display
+from .terminal import counted, print_notes, print_table, progress_display
 
 if TYPE_CHECKING:
     from ..runs.summary import Summary
@@ -96,14 +96,18 @@ def _print_funnel(summary: "Summary") -> None:
     print_table(
         ["Stage", "Kept", ""],
         [
-            ("documents", summary.documents, f"{summary.annotated:,} texts annotated now"),
+            ("documents", summary.documents, f"{counted(summary.annotated, 'text')} annotated now"),
             ("candidates", summary.candidates, None),
             *((s.name, s.kept, f"rejected {s.rejected:,}") for s in summary.stages),
-            ("distinct", summary.distinct, f"{summary.relations - summary.distinct:,} duplicates"),
+            (
+                "distinct",
+                summary.distinct,
+                counted(summary.relations - summary.distinct, "duplicate"),
+            ),
             (
                 "clustered",
                 summary.distinct - summary.orphans,
-                f"{summary.clusters:,} clusters, {summary.orphans:,} orphans",
+                f"{counted(summary.clusters, 'cluster')}, {counted(summary.orphans, 'orphan')}",
             ),
         ],
     )

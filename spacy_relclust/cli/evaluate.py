@@ -41,22 +41,21 @@ def evaluate(
     patterns: shared.Patterns = None,
     no_filter: shared.NoFilter = False,
     preset: shared.Preset = None,
+    text_column: shared.TextColumn = None,
+    id_column: shared.IdColumn = None,
     encoding: shared.Encoding = None,
     as_json: shared.AsJson = False,
 ) -> None:
     """Score a pipeline, rules or a run against labelled records."""
-    from ..runs.run import Run
-    from ..runs.store import is_run
-
     settings = shared.settings_from(
         model, pairs, window, terms, patterns, no_filter, preset, False, rules
     )
     if run and settings != Settings():
         raise RelclustError("--run scores a finished run. Give it no --rules, --model or the like.")
-    folders = [name for name in inputs if is_run(Path(name))]
-    records = [r for name in folders for r in Run(name).labelled_records(by_cluster=False)]
-    if files := [name for name in inputs if name not in folders]:
-        with shared.reading(files, encoding=encoding) as read:
+    runs, files = shared.runs_and_files(inputs)
+    records = [r for judged in runs for r in judged.labelled_records(by_cluster=False)]
+    if files:
+        with shared.reading(files, text_column, id_column, encoding) as read:
             records += read
     if not any(record.relations or record.exhaustive for record in records):
         raise RelclustError(

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
@@ -11,6 +11,9 @@ from ..annotation.settings import DEFAULT_MODEL, Settings
 from ..errors import RelclustError
 from ..record import Record
 from .terminal import print_notes
+
+if TYPE_CHECKING:
+    from ..runs.run import Run
 
 _FINDING, _READING, _WORKING = "Finding relations", "Reading the input", "Workers"
 
@@ -122,6 +125,15 @@ def reading(
         )
     finally:
         print_notes(report.lines())
+
+
+def runs_and_files(inputs: list[str]) -> "tuple[list[Run], list[str]]":
+    """For commands that take their labels from either."""
+    from ..runs.run import Run
+    from ..runs.store import is_run
+
+    runs = {name: Run(name) for name in inputs if is_run(Path(name))}
+    return list(runs.values()), [name for name in inputs if name not in runs]
 
 
 def settings_from(

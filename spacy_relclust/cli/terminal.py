@@ -52,9 +52,14 @@ def print_notes(notes: Iterable[str]) -> None:
         print(f"Note: {plain(note)}", file=sys.stderr)
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def print_written(documents: int, relations: int, output: str) -> None:
     if output != "-":
-        print(f"Wrote {relations:,} relations from {documents:,} documents to {output}")
+        found, read = counted(relations, "relation"), counted(documents, "document")
+        print(f"Wrote {found} from {read} to {output}")
 
 
 @contextmanager

@@ -90,6 +90,7 @@ def extract(
 
     Path(output).parent.mkdir(parents=True, exist_ok=True)
     journal_path, lock_path = Path(f"{output}.partial"), Path(f"{output}.lock")
+    lock_path.touch()  # in a folder that cannot be written, the lock would seem to be taken
     try:
         lock = FileLock(lock_path).acquire(timeout=0)
     except Timeout:

@@ -37,7 +37,8 @@ class Summary:
         if not self.candidates:
             return (
                 "No clusters: no two wanted entities were found together. Check the entity types "
-                "in --pairs and the language of --model, or pair across sentences with --window."
+                "in --pairs and the language of --model, or pair across sentences with --window. "
+                'With --listed-pairs, the records must list "relations".'
             )
         if not self.relations:
             return "No clusters: every candidate was rejected. Try --no-filter."
@@ -60,7 +61,7 @@ def summarize(store: Store, partition: Partition) -> Summary:
     notes += [f"{n:,} {problem}: {', '.join(ids)}" for problem, n, ids in store.get("problems")]
     if unsampled := store.get("unsampled"):
         notes.append(f"{unsampled:,} documents are outside the sample")
-    if removed := store.get("removed"):
+    elif removed := store.get("removed"):
         notes.append(f"{removed:,} documents of the previous run are no longer in it")
     return Summary(
         documents=store.get("documents"),

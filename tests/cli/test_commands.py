@@ -7,6 +7,7 @@ import subprocess
 import sys
 
 import pytest
+import spacy
 
 from spacy_relclust.cli.app import main
 from tests.markup import marked_json
@@ -144,3 +145,14 @@ def test_help_imports_neither_spacy_nor_numpy():
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "discover" in done.stdout and "typer" in imported
     assert not imported & {"spacy", "numpy"}
+
+
+def test_train_stores_the_threshold_that_it_is_given(relclust, tmp_path, toy_model):
+    labelled = [
+        marked_json(f"[{person}:PERSON] {verb} [{firm}:ORG].", [(0, 1, label)])
+        for person, firm in zip(PEOPLE, FIRMS, strict=False)
+        for verb, label in (("founded", "founder_of"), ("slept, unlike", None))
+    ]
+    write(tmp_path / "in.jsonl", labelled)
+    assert relclust(f"train in.jsonl -o trained --model {toy_model} --threshold 0.83")[0] == 0
+    assert spacy.load(tmp_path / "trained").get_pipe("relation_tagger").threshold == 0.83
