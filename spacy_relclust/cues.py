@@ -10,6 +10,8 @@ class Cues(NamedTuple):
     #: A negation just before one of these negates nothing: "not only bought".
     after_empty_negation: frozenset[str]
     denials: frozenset[str]
+    #: These deny only a plan or a deal that is their object: "dropped its bid".
+    endings: frozenset[str]
     doubts: frozenset[str]
     plans: frozenset[str]
     #: These outweigh a plan: "completed its planned purchase".
@@ -23,7 +25,8 @@ class Cues(NamedTuple):
 
     def governs(self, lemma: str) -> bool:
         """Whether the word changes the status of what it takes as a complement."""
-        return any(lemma in cues for cues in (self.denials, self.doubts, self.plans, self.carriers))
+        governing = (self.denials, self.endings, self.doubts, self.plans, self.carriers)
+        return any(lemma in cues for cues in governing)
 
 
 CUES = {
@@ -31,13 +34,15 @@ CUES = {
         negations="not n't n’t never no neither nor",
         after_empty_negation="only just until doubt .",
         denials="""deny refuse fail decline reject abandon cancel withdraw terminate scrap
-            discontinue unable untrue false falsely""",
+            discontinue unable unsuccessful unsuccessfully abort untrue false falsely""",
+        endings="end drop dismiss block overturn rescind halt suspend",
         doubts="""may might could should if whether unless perhaps maybe possibly possible
             potential probably likely unlikely reportedly allegedly allege rumor rumour rumored
             rumoured speculate speculation consider explore interested talks negotiate
-            negotiation ?""",
+            negotiation discuss discussion ?""",
         plans="""will 'll ’ll would shall agree agreement plan intend intent intention propose
-            proposal offer bid seek aim expect hope want try attempt pledge promise pending""",
+            proposal offer bid seek aim expect hope want try attempt pledge promise pending
+            effort application""",
         completions="complete finalize finalise consummate",
         carriers="true report claim allegation suggestion",
     ),
@@ -45,6 +50,7 @@ CUES = {
         negations="nicht nie niemals kein keine keinen weder",
         after_empty_negation="nur",
         denials="dementieren bestreiten leugnen ablehnen",
+        endings="",
         doubts="könnte könnten dürfte vielleicht möglicherweise angeblich falls ob ?",
         plans="wollen planen beabsichtigen vereinbaren",
         completions="abschließen",

@@ -4,10 +4,13 @@
 both take these shortcuts, so that what was named as one cluster is matched by one rule.
 """
 
+import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from spacy.tokens import Span, Token
 
+from .cues import Cues
 from .lemmas import lookup_lemma
 
 VERBS = frozenset({"VERB", "AUX"})
@@ -17,12 +20,45 @@ _PRONOUNS = frozenset({"it", "they", "he", "she"})
 _LIGHT_VERBS = frozenset(
     {
         *("make", "complete", "conclude", "finalize", "finalise", "launch", "start", "begin"),
-        *("commence", "announce", "plan"),
+        *("commence", "announce", "plan", "close", "consummate"),
     }
 )
+#: Nouns that do a verb's work: "its purchase of B" says that it bought B.
+_ACTS = frozenset(
+    {
+        *("acquisition", "purchase", "takeover", "buyout", "merger", "sale", "offer", "bid"),
+        *("agreement", "deal", "plan", "proposal", "investment", "partnership", "lawsuit"),
+    }
+)
+_REVISIONS = frozenset({"extend", "raise", "increase", "amend", "sweeten", "renew"})
+_AGREEMENTS = frozenset({"agreement", "deal", "contract", "letter", "intent", "principle"})
+_MEMBERS = frozenset({"company", "firm", "concern", "subsidiary", "unit", "affiliate", "division"})
+#: These act in a company's name: "A said its board agreed to buy B".
+_AGENTS = _MEMBERS | {"board", "director", "shareholder", "stockholder"}
 #: All of these is the company itself.
 _HOLDINGS = frozenset({"share", "stock", "equity", "capital", "asset"})
-_MEMBERS = frozenset({"company", "firm", "concern", "subsidiary", "unit", "affiliate", "division"})
+#: With any other word before it, a holding is only a part: "the oil assets".
+_WHOLE = frozenset(
+    {
+        *(
+            "the",
+            "all",
+            "substantially",
+            "outstanding",
+            "issued",
+            "entire",
+            "whole",
+            "and",
+            "common",
+        ),
+        *("ordinary", "voting", "share", "capital", "operating"),
+    }
+)
+_PARTS = frozenset({"stake", "interest", "some", "part", "portion", "half", "block", "any", "all"})
+_MOST = frozenset({"most", "majority", "control", "controlling", "remaining", "remainder", "rest"})
+_PERCENT = frozenset({"%", "percent", "pct", "per", "cent"})
+#: "The 45 percent of B that it does not already own" is the rest of B.
+_NOT_OWNED = re.compile(r"\b(not|n't|n’t) (already |yet |now |currently )?own")
 
 
 def head_of(mention: Span) -> Token:
@@ -56,14 +92,19 @@ def subject_of(verb: Token) -> Token | None:
 def sharing_subject(descent: Sequence[Token]) -> list[int]:
     """Of the words on a way down from a verb, the positions of those that have its subject."""
     sharing = []
+    is_shared = True
     for position, word in enumerate(descent):
-        if word.pos_ == "PROPN" or word.dep_ in SUBJECTS or _has_other_owner(word):
+        if word.pos_ == "PROPN" or _has_other_owner(word):
             break
-        if word.pos_ in VERBS:
-            if not _shares_subject(word):
-                break
+        if _is_own_act(word, descent[0].head):
+            is_shared = True
             sharing.append(position)
-        elif word.dep_ == "dobj" and lemma_of(word.head) in _LIGHT_VERBS:
+        elif word.dep_ in SUBJECTS:
+            is_shared = False
+        elif word.pos_ in VERBS:
+            is_shared = is_shared and _shares_subject(word)
+            sharing += [position] * is_shared
+        elif is_shared and _is_subjects_act(word):
             sharing.append(position)
     return sharing
 
@@ -76,28 +117,63 @@ def standing_for(descent: Sequence[Token], mention: Span) -> int:
     if mention.label_ != "ORG" or not descent:
         return 0
     last, role = descent[-1], head_of(mention).dep_
-    if role == "appos":
-        return int(last.pos_ == "NOUN")
-    if role in ("compound", "nmod") and lemma_of(last) in _MEMBERS:
-        return int(all(child.lower_ not in ("a", "an") for child in last.lefts))
-    words = [lemma_of(word) for word in descent]
-    count = 1 + (words[-1] == "of")
-    if len(words) < count:
+    if role == "appos" and last.pos_ == "NOUN":
+        count = 1
+    elif role in ("compound", "nmod") and lemma_of(last) in _MEMBERS:
+        count = int(not _is_indefinite(last))
+    elif last.lower_ == "of" and len(descent) > 1 and _acts_for_parent(descent[-2]):
+        return 2
+    else:
+        count = 0
+    return count + _whole_holding(descent[: len(descent) - count], mention)
+
+
+def _acts_for_parent(noun: Token) -> bool:
+    """As in "a unit of A bought" and "sold to a unit of A", but not in "bought a unit of A"."""
+    is_party = noun.dep_ == "nsubj" or noun.head.lower_ in ("by", "to", "into")
+    return is_party and lemma_of(noun) in _MEMBERS and _is_indefinite(noun)
+
+
+def _is_indefinite(noun: Token) -> bool:
+    return any(child.lower_ in ("a", "an") for child in noun.lefts)
+
+
+def _whole_holding(descent: Sequence[Token], mention: Span) -> int:
+    """How many words at the end say how much of the company, if that is enough to control it."""
+    top = len(descent)
+    for position in reversed(range(len(descent))):
+        word = descent[position]
+        if _is_portion(word):
+            top = position
+        elif word.lower_ not in ("of", "in"):
+            break
+    if top == len(descent):
         return 0
-    if words[-count] not in _HOLDINGS:
-        return count if count == 2 and _is_all(descent[-count]) else 0
-    if words[-count - 2 : -count][1:] == ["of"]:
-        return count + 2 if _is_all(descent[-count - 2]) else 0
-    return count if _is_all(descent[-count]) else 0
+    after = " ".join(word.lower_ for word in mention.doc[mention.end : mention.end + 12])
+    is_enough = _gives_control(descent[top], mention) or _NOT_OWNED.search(after)
+    return len(descent) - top if is_enough else 0
 
 
-def _is_all(noun: Token) -> bool:
-    """True for "all", "100 percent", "all shares" and "the outstanding shares"."""
-    words = {noun.lower_, *(child.lower_ for child in noun.lefts)}
-    if lemma_of(noun) not in _HOLDINGS:
-        return noun.lower_ == "all" or ("100" in words and noun.lower_ in ("%", "percent", "pct"))
-    is_counted = any(child.like_num or child.dep_ == "nummod" for child in noun.lefts)
-    return "all" in words or ({"the", "outstanding"} <= words and not is_counted)
+def _is_portion(word: Token) -> bool:
+    lemmas = {lemma_of(each) for each in (word, *word.conjuncts)}
+    return word.like_num or not lemmas.isdisjoint(_HOLDINGS | _PARTS | _MOST | _PERCENT)
+
+
+def _gives_control(noun: Token, mention: Span) -> bool:
+    """True for "all shares", "the assets", "80 percent" and "a majority stake"."""
+    phrase = noun.doc[noun.left_edge.i : noun.i + 1]
+    words = [word.lower_ for word in phrase]
+    for number, unit in pairwise(words):
+        if unit in _PERCENT and number.replace(".", "", 1).isdecimal():
+            return float(number) > 50
+    if not _MOST.isdisjoint(words):
+        return True
+    lemmas = {lemma_of(each) for each in (noun, *noun.conjuncts)}
+    if noun.lower_ == "all" or lemmas.isdisjoint(_HOLDINGS):
+        return noun.lower_ == "all"
+    if noun.i >= mention.end:  # "the B shares" are any that were mentioned before
+        return "all" in words
+    return words[0] in ("the", "all", "substantially") and _WHOLE.issuperset(words[:-1])
 
 
 def is_doer(word: Token, below: Token) -> bool:
@@ -105,9 +181,45 @@ def is_doer(word: Token, below: Token) -> bool:
     return word.dep_ in SUBJECTS or (word.dep_ == "poss" and below.dep_ in ("acl", "relcl"))
 
 
+def is_denial(word: Token, cues: Cues) -> bool:
+    """True for "refused", and for "dropped" in "dropped its bid" but not in "dropped the vase"."""
+    if lemma_of(word) not in cues.endings:
+        return lemma_of(word) in cues.denials
+    ended = {lemma_of(child) for child in word.children if child.dep_ in ("dobj", "nsubjpass")}
+    return not ended.isdisjoint(_ACTS | cues.plans | cues.doubts)
+
+
 def _has_other_owner(noun: Token) -> bool:
-    """As the offer has in "A rejected B's offer to buy C"."""
-    return any(child.dep_ == "poss" and child.pos_ != "PRON" for child in noun.lefts)
+    """As the offer has in "A rejected B's offer to buy C" and in "the offer by B"."""
+    return any(
+        (child.dep_ == "poss" and child.pos_ != "PRON")
+        or (child.lower_ == "by" and lemma_of(noun) in _ACTS)
+        for child in noun.children
+    )
+
+
+def _is_its(noun: Token) -> bool:
+    return any(child.lower_ == "its" for child in noun.lefts)
+
+
+def _is_own_act(noun: Token, verb: Token) -> bool:
+    """As in "A said a court cleared its purchase of B". After another company, "its" is unclear."""
+    if lemma_of(noun) not in _ACTS or not _is_its(noun):
+        return False
+    return all(word.ent_type_ != "ORG" for word in noun.doc[verb.i : noun.left_edge.i])
+
+
+def _is_subjects_act(noun: Token) -> bool:
+    """As in "made an offer" and "signed an agreement for the purchase"."""
+    rest = noun.doc[noun.i : noun.sent.end]
+    if lemma_of(noun) in _ACTS and any(
+        word.lower_ == "by" and after.ent_type_ == "ORG" for word, after in pairwise(rest)
+    ):
+        return False  # wherever the parser hung the "by C" of "announced the purchase of B by C"
+    if noun.dep_ == "dobj":
+        verb = lemma_of(noun.head)
+        return verb in _LIGHT_VERBS or (verb in _REVISIONS and lemma_of(noun) in _ACTS)
+    return lemma_of(noun) in _ACTS and lemma_of(noun.head.head) in _AGREEMENTS
 
 
 def _shares_subject(verb: Token) -> bool:
@@ -116,7 +228,9 @@ def _shares_subject(verb: Token) -> bool:
     while first.dep_ == "conj":
         first = first.head
     if subject is not None:
-        return first.dep_ == "ccomp" and subject.lower_ in _PRONOUNS
+        is_agent = subject.dep_ == "nsubj" and lemma_of(subject) in _AGENTS and _is_its(subject)
+        is_said = first.dep_ == "ccomp" or lemma_of(first.head) in _AGREEMENTS
+        return is_said and (subject.lower_ in _PRONOUNS or is_agent)
     if verb.dep_ == "conj":
         return True
     if verb.dep_ == "xcomp":  # but it is the board that buys in "urged the board to buy"

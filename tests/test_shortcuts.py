@@ -30,6 +30,17 @@ def wording_and_path(text, nlp):
         ("Norvik bought a small shipyard, Telmo, for cash.", "bought"),
         ("They praised Norvik's plan to buy Telmo for cash.", "buy"),
         ("Norvik said it made a new offer for Telmo yesterday.", "offer for"),
+        ("Norvik bought the assets of Telmo for cash.", "bought"),
+        ("Norvik bought 80 percent of the common stock of Telmo for cash.", "bought"),
+        ("Norvik bought a majority stake in Telmo for cash.", "bought"),
+        ("Norvik bought the 45 percent of Telmo that it did not already own.", "bought"),
+        ("Norvik said its board agreed to buy Telmo for cash.", "buy"),
+        ("A unit of Norvik bought Telmo for cash.", "bought"),
+        ("Norvik said regulators cleared its purchase of Telmo.", "purchase of"),
+        ("Norvik signed an agreement for the purchase of Telmo.", "purchase of"),
+        ("Norvik bought a unit of Telmo for cash.", "bought unit of"),
+        ("Norvik bought the oil assets of Telmo for cash.", "bought assets of"),
+        ("Norvik bought 20 percent of Telmo for cash.", "bought percent of"),
         ("Norvik bought 500 shares of Telmo for cash.", "bought shares of"),
         ("Norvik bought some of the shares of Telmo for cash.", "bought some of shares of"),
         ("Norvik urged the board to buy Telmo for cash.", "urged buy"),
@@ -43,12 +54,20 @@ def test_wordings_and_paths_agree(english, text, expected):
     "text",
     [
         "Norvik said it refused to buy Telmo for cash.",
+        "Norvik dropped its plan to buy Telmo for cash.",
+        "Norvik said its rival agreed to buy Telmo for cash.",
         "Norvik does not want to buy Telmo for cash.",
         "Norvik praised the bank's plan to buy Telmo for cash.",
     ],
 )
 def test_a_denial_or_another_party_stays_out_of_the_plain_verb(english, text):
     assert wording_and_path(text, english)[0] != "buy"
+
+
+def test_an_act_with_another_doer_is_not_the_subjects(english):
+    text = "[Norvik:ORG] announced the purchase of [Telmo:ORG] of Oslo, Norway, by [Ixa:ORG]."
+    doc = marked_doc(text, english)
+    assert doc[Syntax(doc).core_path(*doc.ents[:2])[0].reached].text == "announced"
 
 
 def test_a_stray_word_or_a_ticker_does_not_detach_a_mention():

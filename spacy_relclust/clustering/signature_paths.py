@@ -3,7 +3,7 @@
 from spacy.tokens import Span, Token
 
 from ..cues import CUES
-from ..shortcuts import SUBJECTS, head_of, is_doer, lemma_of, sharing_subject, standing_for
+from ..shortcuts import SUBJECTS, head_of, is_denial, is_doer, sharing_subject, standing_for
 from .signature_tokens import VERBAL, Tokens, Unit, label_ids
 
 # The labels of spaCy's English and German pipelines, and of Universal Dependencies.
@@ -96,8 +96,7 @@ def _shortened(
 def _denies(word: Token) -> bool:
     cues = CUES.get(word.lang_)
     return cues is not None and (
-        lemma_of(word) in cues.denials
-        or any(child.lower_ in cues.negations for child in word.children)
+        is_denial(word, cues) or any(child.lower_ in cues.negations for child in word.children)
     )
 
 

@@ -13,6 +13,7 @@ from spacy.tokens import Doc, Span
 from spacy.util import filter_spans
 
 from ..pairing import GIVEN_ENTITIES
+from .attachment import reattach_names
 from .layout import wraps
 from .mention import Mention, trimmed
 from .positions import PositionFinder, beside_title, is_part_of_name
@@ -73,6 +74,7 @@ class EntityFinder:
         doc.set_ents([spans.get(mention) or Span(doc, *mention) for mention in found])
         if self._repairs_names:
             join_false_sentences(doc)
+            reattach_names(doc)
         return doc
 
     def _contacts(self, doc: Doc, text: str) -> list[Mention]:

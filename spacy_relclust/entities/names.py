@@ -10,10 +10,12 @@ from .organisations import mark_organisations
 from .people import mark_people
 
 _POSSESSIVES = frozenset({"'s", "’s", "'S", "’S", "'", "’"})
-_LOOSE_ENDS = _POSSESSIVES | {"the", "The", "of", "and", "at", "for", "in", "to", "w/"}
+_LOOSE_ENDS = _POSSESSIVES | {"the", "The", "of", "and", "at", "for", "in", "to", "from", "w/"}
 _COUNT = re.compile(r"\d{1,3}(,\d{3})+")
 _BEFORE_PERSON = frozenset({"call", "contact", "dear", "hi", "attn", "thanks", "mr", "ms", "mrs"})
 _BEYOND_ORGANISATION = frozenset({*"<•●∎■▪", "Mr.", "Ms.", "Mrs.", "Dr."})
+_FINAL_FORMS = frozenset({"Inc", "Inc.", "Corp", "Corp.", "Ltd", "Ltd.", "Plc", "PLC"})
+_AFTER_COMPANY = _POSSESSIVES | {"of", "and", ";"}
 _BEYOND_PERSON = frozenset({"/", "@", "<", ";", ":", "--", "|", "="})
 
 
@@ -79,6 +81,12 @@ def _person_within(words: list[str], start: int, end: int) -> tuple[int, int]:
     return start, end
 
 
+def _may_follow_form(word: str) -> bool:
+    """As in "Lind Corp Holdings Ltd" and "Lind Corp of America"."""
+    is_telling = word.istitle() and word.lower() in word_list("organisation_words")
+    return is_telling or is_legal_form(word) or word in (",", "of", "Partnership")
+
+
 def _organisation_within(words: list[str], start: int, end: int) -> tuple[int, int]:
     """The "Norvik" in "Audit Committee of Norvik", "Norvik's Board" and "Norvik Inc of"."""
     functions = word_list("business_functions")
@@ -95,9 +103,9 @@ def _organisation_within(words: list[str], start: int, end: int) -> tuple[int, i
         if (
             (word in _POSSESSIVES and (last in functions or last == "group"))
             or word in _BEYOND_ORGANISATION
-            or (words[i - 1] in ("Inc.", "Corp.", "Ltd.") and not is_legal_form(word))
+            or (words[i - 1] in _FINAL_FORMS and not _may_follow_form(word))
             or (word == "(" and ")" not in words[i:end])
-            or (is_legal_form(words[i - 1]) and word in ("of", "and", ";") and i > start + 1)
+            or (is_legal_form(words[i - 1]) and word in _AFTER_COMPANY and i > start + 1)
             or (word in ("Board", "Boards") and words[i + 1 : i + 3] == ["of", "Directors"])
         ):
             return start, i

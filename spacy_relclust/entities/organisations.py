@@ -27,8 +27,9 @@ def _by_last_word(board: NameBoard) -> list[Mention]:
         is_legal = board.words[last] in forms
         known = board.name_at.get(last)
         goes_on = board.is_name_word(last + 1) or (known is not None and known.end > last + 1)
+        is_cut = board.word(last - 2) == "and" and _and_joins(board, last - 1, last)
         if not is_legal and (
-            goes_on or board.label_at(last) == ORG or not board.is_name_word(last)
+            goes_on or (board.label_at(last) == ORG and not is_cut) or not board.is_name_word(last)
         ):
             continue
         start = _start_of_company(board, last, is_legal)
@@ -81,6 +82,7 @@ def _start_of_company(board: NameBoard, last: int, is_legal: bool) -> int:
             before in ("&", "-")
             or (at_form and before == "," and word not in _STATES)
             or (at_form and before in ("'s", "’s"))
+            or (before == "of" and _of_joins(board, start))
             or (before == "and" and _and_joins(board, start, last))
         )
         previous = start - 1 - is_joined
@@ -105,12 +107,33 @@ def _start_of_company(board: NameBoard, last: int, is_legal: bool) -> int:
     return start
 
 
+def _of_joins(board: NameBoard, start: int) -> bool:
+    """It does in "Lind Bancorp of Ohio Inc", for a place alone is no company."""
+    word = board.word(start + (board.word(start) in ("North", "South", "East", "West", "New")))
+    return word.lower() in word_list("places") and (
+        board.word(start - 2).lower() in word_list("organisation_words")
+    )
+
+
 def _and_joins(board: NameBoard, start: int, last: int) -> bool:
-    """It does in "Lind Oil and Gas Inc", and in "Lind and Park Inc said it"."""
-    word = board.word(start).rstrip(".")
+    """It does in "Lind Oil and Gas Inc", "L and P Steel Inc" and "Lind and Park Inc said it"."""
+    word, before = board.word(start).rstrip("."), board.word(start - 2)
     if word in ("Co", "Company"):
         return True
-    if is_legal_form(board.word(start - 2)) or not is_legal_form(board.word(last)):
+    if is_legal_form(before):
         return False
-    is_one = board.word(last + 1) == "said" and board.word(last + 2) in ("it", "its")
-    return is_one or (last == start + 1 and word.lower() in word_list("words_after_and"))
+    if word.lower() in word_list("words_after_and") and last <= start + 1:
+        return True
+    # A lone word that NER takes for nothing is seldom a company of its own.
+    is_stray = not (
+        board.label_at(start - 2)
+        or board.is_name_word(start - 3)
+        or board.word(start - 3) in ("of", "in", "and")
+    )
+    return is_legal_form(board.word(last)) and (
+        is_stray or before == word or len(word) == 1 or _speaks_as_one(board, last + 1)
+    )
+
+
+def _speaks_as_one(board: NameBoard, i: int) -> bool:
+    return board.word(i) == "said" and board.word(i + 1) in ("it", "its")

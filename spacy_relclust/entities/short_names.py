@@ -9,7 +9,7 @@ Stems = dict[str, set[tuple[str, ...]]]
 
 def mark_short_names(board: NameBoard, companies: list[Mention]) -> None:
     stems: Stems = {}
-    for start, end, _ in companies:
+    for start, end, _ in companies + [a for c in companies if (a := _alias_of(board, c))]:
         while end > start + 1 and (
             is_legal_form(board.word(end - 1)) or board.word(end - 1) == ","
         ):
@@ -32,6 +32,19 @@ def mark_short_names(board: NameBoard, companies: list[Mention]) -> None:
             end = _end_of_short_name(board, start, stems[word.lower()])
             if end > start and board.words[end - 1] not in surnames and _is_free(board, start, end):
                 board.claim(start, end, ORG)
+
+
+def _alias_of(board: NameBoard, company: Mention) -> Mention | None:
+    """The "NSG" of 'Norvik Steel Inc ("NSG")'. Without quotes, only initials count."""
+    opening = company.end + (board.word(company.end) == ">")
+    is_quoted = board.word(opening + 1) in ('"', "“")
+    start = opening + 1 + is_quoted
+    end = board.end_of_run(start)
+    if board.word(opening) != "(" or end == start or board.word(end + is_quoted) != ")":
+        return None
+    word = board.word(start)
+    is_initials = word.isupper() and word[0] == board.word(company.start)[0]
+    return Mention(start, end, ORG) if is_quoted or is_initials else None
 
 
 def _end_of_short_name(board: NameBoard, start: int, stems: set[tuple[str, ...]]) -> int:

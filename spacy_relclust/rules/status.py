@@ -6,7 +6,7 @@ from spacy.tokens import Token
 
 from ..cues import CUES, Cues
 from ..relation import Relation
-from ..shortcuts import SUBJECTS, VERBS, lemma_of
+from ..shortcuts import SUBJECTS, VERBS, is_denial, lemma_of
 from .index import is_contact
 from .syntax import Syntax
 
@@ -66,12 +66,9 @@ def _governors(word: Token, cues: Cues) -> Iterator[Token]:
 def _read(words: Sequence[Token], cues: Cues) -> str:
     words = [word for word in words if not _is_name(word)]
     lemmas = {lemma_of(word) for word in words} | {word.lower_ for word in words}
-    negations = sum(
-        (word.lower_ in cues.negations and not _is_idiom(word, cues))
-        or lemma_of(word) in cues.denials
-        for word in words
-    )
-    if negations == 1 or (negations and lemmas.isdisjoint(cues.denials)):
+    denials = sum(is_denial(word, cues) for word in words)
+    negations = sum(word.lower_ in cues.negations and not _is_idiom(word, cues) for word in words)
+    if bool(negations) != bool(denials):
         return NEGATED
     if negations or lemmas & cues.doubts:  # "did not deny buying"
         return POSSIBLE

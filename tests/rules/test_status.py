@@ -30,12 +30,14 @@ BY_SYNTAX = {
         "A bought B but did not give a price.",
         "It will hire staff after A bought B.",
         "A, a unit of B, will not comment.",
+        "A ended the year as the owner of B.",
     ],
     "planned": ["They announced that A will buy B."],
     "possible": ["If A buys B, prices will rise.", "Did A buy B?"],
     "negated": [
         *("She denied that A bought B.", "It is not true that A bought B."),
         "She denied reports that A bought B.",
+        "A dropped its bid for B.",
     ],
 }
 

@@ -1,0 +1,57 @@
+"""Companies get their whole names, and their place in the sentence."""
+
+import pytest
+from spacy.tokens import Doc
+
+from spacy_relclust.entities.attachment import reattach_names
+from tests.entities.test_finder import FINDER, marked
+from tests.markup import BLANK, marked_doc
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (
+            "at [Lind Savings:ORG] and [Loan Association:ORG]",
+            "at [Lind Savings and Loan Association:ORG]",
+        ),
+        ("to buy Lind and [Park Inc:ORG] now", "to buy [Lind and Park Inc:ORG] now"),
+        ("[Lind:ORG] and [Lind Co:ORG] fell", "[Lind and Lind Co:ORG] fell"),
+        ("a yard in Tromsby and [Park Inc:ORG]", None),
+        ("[Lind Bancorp:ORG] of [Ohio Inc:ORG] fell", "[Lind Bancorp of Ohio Inc:ORG] fell"),
+        ("sold [Tessel Inc to Norvik:ORG]", "sold [Tessel Inc:ORG] to Norvik"),
+        ("sold [Tessel Corp Holdings Ltd:ORG]", None),
+        (
+            'Norvik Steel Inc ("Norsteel") fell. Then [Norsteel:PERSON] rose',
+            '[Norvik Steel Inc:ORG] ("[Norsteel:ORG]") fell. Then [Norsteel:ORG] rose',
+        ),
+        ("[Norvik Steel Inc:ORG] ([UK:GPE]) fell", None),
+    ],
+)
+def test_edges_and_aliases(before, after):
+    assert marked(FINDER(marked_doc(before))) == (after or before)
+
+
+def test_a_name_that_was_taken_for_a_full_stop_becomes_the_object():
+    doc = Doc(
+        BLANK.vocab,
+        ["She", "said", "it", "bought", "Telmo", "Corp."],
+        heads=[1, 1, 3, 1, 5, 1],
+        deps=["nsubj", "ROOT", "nsubj", "ccomp", "compound", "punct"],
+        pos=["PRON", "VERB", "PRON", "VERB", "PROPN", "PROPN"],
+        ents=["O", "O", "O", "O", "B-ORG", "I-ORG"],
+    )
+    reattach_names(doc)
+    assert (doc[5].head.text, doc[5].dep_) == ("bought", "dobj")
+
+
+def test_an_owner_is_not_the_object():
+    doc = Doc(
+        BLANK.vocab,
+        ["bought", "Telmo", "'s", "<", "TEL", ">", "yard"],
+        heads=[0, 0, 1, 4, 0, 4, 0],
+        deps=["ROOT", "dobj", "case", "punct", "dep", "punct", "dep"],
+        ents=["O", "B-ORG", "O", "O", "O", "O", "O"],
+    )
+    reattach_names(doc)
+    assert doc[1].dep_ == "poss"
