@@ -17,11 +17,14 @@ _UNSPOKEN_REJECTIONS = 4
 _UNDECIDED_WEIGHT = 0.2
 
 
-def believe(evidence: Evidence, rows: Rows, fact: Fact, table: ClueTable) -> Amounts:
+def believe(
+    evidence: Evidence, rows: Rows, fact: Fact, table: ClueTable, presumed: Amounts
+) -> Amounts:
     """For rows of one pair of types: 1 or 0 where that is known, and else a probability.
 
-    An undecided candidate starts from the share of decided clusters that got the fact, times the
-    tagger's score, and moves towards the decided candidates that it resembles.
+    An undecided candidate has the chance `presumed` from its wording, if any. Else it starts from
+    the share of decided clusters that got the fact, times the tagger's score, and moves towards
+    the decided candidates that it resembles.
     """
     facts = [evidence.facts[row] for row in rows.tolist()]
     truth = np.array([fact in (known or ()) for known in facts], dtype=np.float32)
@@ -32,6 +35,7 @@ def believe(evidence: Evidence, rows: Rows, fact: Fact, table: ClueTable) -> Amo
     named = len(set(clusters[truth > 0].tolist()))
     others = len(set(clusters[decided & (truth == 0)].tolist()))
     prior = named / (named + others + _UNSPOKEN_REJECTIONS)
+    truth, decided = np.maximum(truth, presumed), decided | (presumed > 0)
     target = np.where(decided, truth, prior * evidence.scores[rows])
     weights = np.where(decided, 1, _UNDECIDED_WEIGHT)
     everywhere = np.ones(len(rows), dtype=bool)

@@ -11,8 +11,9 @@ from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
+from spacy.vocab import Vocab
 
-from .index import MARGIN, CandidateIndex
+from .index import MARGIN, CandidateIndex, is_contact
 from .rule import Json, count_literals, parse_conditions
 from .tokens import Flags
 
@@ -33,6 +34,8 @@ class Clue:
     key: str
     value: list[Json] | int
     literals: int
+    #: Whether it quotes a word that is neither a stop word nor punctuation.
+    is_telling: bool
 
     @property
     def attributes(self) -> set[str]:
@@ -43,8 +46,15 @@ class Clue:
     def is_whole_path(self) -> bool:
         """Whether it gives every step of a path, and every word on the way."""
         steps = self.value if self.key == "path" and isinstance(self.value, list) else []
-        is_worded = len(steps) > 1 and all("LEMMA" in step for step in steps[:-1])
+        words = steps[: -2 if steps[-1:] == [dict(_APPOSITIONS)] else -1]
+        is_worded = bool(words) and all("LEMMA" in step for step in words)
         return is_worded and all("UP" in step or "DOWN" in step for step in steps)
+
+    @property
+    def is_whole_context(self) -> bool:
+        """Whether it gives every word between the mentions."""
+        words = self.value if self.key == "between" and isinstance(self.value, list) else []
+        return bool(words) and all("LEMMA" in word for word in words)
 
 
 class Word(NamedTuple):
@@ -75,6 +85,9 @@ def find_clues(
     The `wanted` rows have more say. No clue quotes one of `names`.
     """
     views = {view: _words(index, view, names) for view in ("before", "between", "after", "path")}
+    is_block = is_contact(*index.types[0])
+    if is_block:  # the parse of a signature block is noise
+        views["path"] = [[]] * len(index)
     counts: dict[Suggestion, float] = defaultdict(float)
     # So that the wording of a rare relation is not crowded out by that of everything else.
     say = max(1.0, len(index) / max(1, wanted.sum()) / 4)
@@ -83,13 +96,14 @@ def find_clues(
             counts[suggestion] += say if is_wanted else 1
     least = 1 if wanted.sum() < 30 else 3
     ranked = sorted(counts, key=counts.__getitem__, reverse=True)[:_MAX_CLUES]
-    clues = [_as_clue(*suggestion) for suggestion in ranked if counts[suggestion] >= least]
+    vocab = index.tokens.vocabs[0]
+    clues = [_as_clue(*suggestion, vocab) for suggestion in ranked if counts[suggestion] >= least]
     clues.sort(key=_preference)
-    distinct: dict[tuple[bytes, bool, bool], tuple[Clue, Flags]] = {}
+    distinct: dict[tuple[bytes, bool, bool, bool], tuple[Clue, Flags]] = {}
     for clue in clues:
         holds = index.meets(parse_conditions({clue.key: clue.value}))
         is_wording = "LEMMA" in clue.attributes and clue.key not in ("before", "after")
-        key = np.packbits(holds).tobytes(), is_wording, clue.is_whole_path
+        key = np.packbits(holds).tobytes(), is_wording, clue.is_telling, clue.is_whole_path
         distinct.setdefault(key, (clue, holds))
     table = np.array([holds for _, holds in distinct.values()]).reshape(-1, len(index))
     return [clue for clue, _ in distinct.values()], table
@@ -208,9 +222,11 @@ def _once(symbol: Symbol) -> Symbol:
     return symbol[:1]
 
 
-def _as_clue(key: str, symbols: tuple[Symbol, ...] | int) -> Clue:
+def _as_clue(key: str, symbols: tuple[Symbol, ...] | int, vocab: Vocab) -> Clue:
     value = symbols if isinstance(symbols, int) else [dict(symbol) for symbol in symbols]
-    return Clue(key, value, count_literals({key: value}))
+    quoted = [] if isinstance(value, int) else [vocab[t["LEMMA"]] for t in value if "LEMMA" in t]
+    is_telling = any(word.is_alpha and not word.is_stop for word in quoted)
+    return Clue(key, value, count_literals({key: value}), is_telling)
 
 
 def _words(index: CandidateIndex, view: str, names: Collection[str]) -> list[list[Word]]:

@@ -1,5 +1,6 @@
 """What rules are learned from: candidates, and whatever is known of each."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
@@ -15,6 +16,8 @@ from .tokens import Flags
 
 #: A label, and whether the head comes first in the text.
 Fact = tuple[str, bool]
+#: A digit, or the makings of an address.
+_PERSONAL = re.compile(r"\d|\w@|@\w|://|\w\.\w\w")
 
 
 class Judged(Protocol):
@@ -101,7 +104,7 @@ def _bracketed(text: str, relation: Relation) -> str:
 
 
 def _names(index: CandidateIndex, mentioned: set[str]) -> frozenset[str]:
-    """Lemmas found mostly in mentions, or only ever capitalised, or with a digit in them."""
+    """Lemmas found mostly in mentions, or only ever capitalised, or like a number or an address."""
     tokens = index.tokens
     lemmas, codes = np.unique(tokens.columns["LEMMA"], return_inverse=True)
     forms, first_seen = np.unique(tokens.columns["ORTH"], return_index=True)
@@ -120,5 +123,5 @@ def _names(index: CandidateIndex, mentioned: set[str]) -> frozenset[str]:
         if inside[code] > 0.5
         or (lemma in mentioned and inside[code] > 0.1)
         or code not in common
-        or any(map(str.isdigit, lemma))
+        or _PERSONAL.search(lemma)
     )

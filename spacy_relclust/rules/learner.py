@@ -21,6 +21,7 @@ from .ruleset import RuleSet
 from .selection import ROUNDS, Rounds, choose
 from .table import Amounts, ClueTable
 from .tokens import Flags, Rows
+from .wordings import presume
 
 #: With fewer documents than this, single candidates are held out.
 _FEW_SOURCES = 10
@@ -92,8 +93,10 @@ def _learn_for_types(
     settled: list[tuple[Rule, Flags]],
     effort: _Effort,
 ) -> Iterator[Json]:
-    rows, weights = _sample(evidence, all_rows, effort.sample)
     index = evidence.index.take(np.array(all_rows))
+    presumed = presume(index, [evidence.facts[row] for row in all_rows])
+    akin = {all_rows[i] for chances in presumed.values() for i in chances.nonzero()[0].tolist()}
+    rows, weights = _sample(evidence, all_rows, akin, effort.sample)
     facts = [evidence.facts[row] for row in rows.tolist()]
     related = np.array([bool(known) for known in facts])
     table = ClueTable(*find_clues(evidence.index.take(rows), evidence.names, related))
@@ -105,21 +108,26 @@ def _learn_for_types(
         for rule, matched in settled:
             if rule.label == fact[0] or rule.vetoes(fact[0]):
                 is_open &= ~matched[rows]
-        truth = believe(evidence, rows, fact, table)
+        truth = believe(
+            evidence, rows, fact, table, presumed[fact][np.searchsorted(all_rows, rows)]
+        )
         # A true row counts as one, so that a sample does not pass for more evidence than it is.
-        counted = weights * is_open / np.average(weights, weights=truth)
+        counted = weights * is_open / weights[truth == 1].mean()
         choices = choose(table, truth, counted, groups, precision, effort.rounds)
         for draft in draft_rules(choices, table.clues):
             if line := _write(evidence, index, all_rows, draft, fact):
                 yield line
 
 
-def _sample(evidence: Evidence, rows: list[int], size: int) -> tuple[Rows, Amounts]:
-    """Distinct candidates in an order that depends on content alone, and their weights."""
+def _sample(evidence: Evidence, rows: list[int], akin: set[int], size: int) -> tuple[Rows, Amounts]:
+    """Distinct candidates in an order that depends on content alone, and their weights.
+
+    The undecided rows that are `akin` to true ones are a kind of their own.
+    """
     kinds: dict[str, dict[tuple[str, int], int]] = defaultdict(dict)
     for row in rows:
         facts = evidence.facts[row]
-        kind = repr(facts and sorted(facts))
+        kind = "akin" if row in akin else repr(facts and sorted(facts))
         kinds[kind].setdefault((evidence.texts[row], int(evidence.sources[row])), row)
     chosen, weights = [], []
     for _, distinct in sorted(kinds.items()):

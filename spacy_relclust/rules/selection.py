@@ -1,6 +1,6 @@
 """Chooses among conjunctions by how they do on rows that did not produce them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +26,8 @@ _COST_SHARE = 0.45
 _HIGHEST_BAR = 0.9
 #: The second opinion hedges even on clear cases, so it is held to no more than this.
 _CONFIDENT = 0.7
+#: A rule that adds less than this share of the true rows is not worth reading.
+_LEAST_SHARE = 0.005
 
 
 class Choice(NamedTuple):
@@ -60,10 +62,9 @@ def choose(
         return Choice(conjunction, right, matched) if is_precise and is_likely else None
 
     pool = [conjunction for conjunction, unseen in held_out.items() if judged(conjunction, unseen)]
-    if not pool:
-        return []
-    matches = np.array([table.rows_of(conjunction) for conjunction in pool])
-    trust = np.where([held_out[c] for c in pool], _TRUST_HELD_OUT, _TRUST_SEEN)
+    shape = len(pool), len(truth)
+    matches = np.array([table.rows_of(c) for c in pool], dtype=bool).reshape(shape)
+    trust = np.where([held_out[c] for c in pool], _TRUST_HELD_OUT, _TRUST_SEEN).reshape(shape)
     opinion = second_opinion(table, truth, weights, codes)
     bar = min(precision, _HIGHEST_BAR)
     by_label, by_opinion = truth - bar, opinion - min(precision, _CONFIDENT)
@@ -72,11 +73,50 @@ def choose(
     costs = scale * _COST_SHARE * np.array([table.costs[c.clues].sum() for c in pool])
     choices = [
         choice
-        for i in _best_set(matches, pay, costs)
+        for i in (_best_set(matches, pay, costs) if pool else ())
         for conjunction in tighten(table, pool[i], truth, weights)
         if (choice := judged(conjunction, held_out[pool[i]]))
     ]
-    return _without_idlers(table, choices, weights * (truth - bar), scale * (1 - bar))
+    least = max(scale, _LEAST_SHARE * float(weights @ (truth == 1))) * (1 - bar)
+    choices = _without_idlers(table, choices, weights * (truth - bar), least)
+    choices += list(_whole_wordings(table, choices, truth, weights, codes, precision, least))
+    return _without_idlers(table, choices, weights * (truth - bar), least)
+
+
+def _whole_wordings(
+    table: ClueTable,
+    choices: list[Choice],
+    truth: Amounts,
+    weights: Amounts,
+    groups: NDArray[np.intp],
+    precision: float,
+    least: float,
+) -> Iterator[Choice]:
+    """Whole paths and contexts for the true rows that `choices` leave.
+
+    One row is enough to give such a rule, so all rows of other groups are held out from it.
+    """
+    left = weights.copy()
+    for choice in choices:
+        left[table.rows_of(choice.conjunction)] = 0
+    is_path = np.array([clue.is_whole_path for clue in table.clues])
+    is_whole = is_path | [clue.is_whole_context for clue in table.clues]
+    usable = (is_whole & table.is_telling).nonzero()[0].tolist()
+    margin = truth - min(precision, _HIGHEST_BAR)
+    while usable:
+        earned = table.holds[usable] @ (left * margin)
+        best = int((earned + 0.01 * is_path[usable] - 0.01 * table.costs[usable]).argmax())
+        if earned[best] <= least:
+            return
+        clue = usable.pop(best)
+        rows = table.holds[clue]
+        witnesses = groups[rows & (left > 0) & (truth == 1)]
+        if len(set(witnesses.tolist())) > 1:
+            counted = weights * (rows & (groups != witnesses[0]))
+            right, matched = float(counted @ truth), float(counted.sum())
+            if right >= precision * matched:
+                left[rows] = 0
+                yield Choice(Conjunction(frozenset({clue})), right, matched)
 
 
 def _without_idlers(

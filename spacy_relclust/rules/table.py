@@ -42,6 +42,8 @@ class ClueTable:
         self.is_outside = np.array([clue.key in ("before", "after") for clue in clues])
         #: Quotes a word that joins the mentions.
         self.is_wording = np.array(["LEMMA" in c.attributes for c in clues]) & ~self.is_outside
+        #: Such a word, that says more than "of" or "was".
+        self.is_telling = np.array([clue.is_telling for clue in clues]) & self.is_wording
         #: The options that cap the distance, the path's length or the mentions between.
         self.is_limit = np.array(
             [clue.key == "within" for clue in clues]

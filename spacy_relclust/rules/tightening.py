@@ -6,6 +6,7 @@ Growing stops as soon as the counterexamples at hand are shut out. Other text ho
 import numpy as np
 
 from .table import Amounts, ClueTable, Conjunction
+from .tokens import Flags
 
 #: The share of its true rows that a conjunction may lose.
 _SLACK = 0.06
@@ -19,13 +20,28 @@ _MAX_WORDINGS = 3
 def tighten(
     table: ClueTable, conjunction: Conjunction, truth: Amounts, weights: Amounts
 ) -> list[Conjunction]:
-    if ((truth > 0) & (truth < 1)).any() and (
-        paths := _as_paths(table, conjunction, weights * (truth == 1))
-    ):
-        return paths
-    hits = truth * weights
-    worded = _with_wordings(table, conjunction, hits)
-    return [_with_limit(table, each, hits, weights - hits) for each in worded]
+    confirmed, hits = weights * (truth == 1), weights * truth
+    if ((truth > 0) & (truth < 1)).any() and (paths := _as_paths(table, conjunction, confirmed)):
+        return [_without_idle_clues(table, path, weights * (truth == 0)) for path in paths]
+    worded = (
+        _with_wordings(table, conjunction, confirmed, table.is_telling)
+        or _with_wordings(table, conjunction, confirmed, table.is_wording)
+        or [conjunction]
+    )
+    lean = (_without_idle_clues(table, each, weights - hits) for each in worded)
+    return [_with_limit(table, each, hits, weights - hits) for each in lean]
+
+
+def _without_idle_clues(table: ClueTable, conjunction: Conjunction, misses: Amounts) -> Conjunction:
+    """Drop, dearest first, the clues that shut out no false row. The best wording stays."""
+    worded = [clue for clue in conjunction.needs if table.is_wording[clue]]
+    anchor = max(sorted(worded), key=lambda clue: table.is_telling[clue], default=None)
+    admitted = misses @ table.rows_of(conjunction)
+    for clue in sorted(conjunction.clues, key=lambda clue: -table.costs[clue]):
+        rest = Conjunction(conjunction.needs - {clue}, conjunction.bars - {clue})
+        if clue != anchor and rest.clues and misses @ table.rows_of(rest) < admitted + 1e-3:
+            conjunction = rest
+    return conjunction
 
 
 def _as_paths(table: ClueTable, conjunction: Conjunction, confirmed: Amounts) -> list[Conjunction]:
@@ -41,19 +57,21 @@ def _as_paths(table: ClueTable, conjunction: Conjunction, confirmed: Amounts) ->
     paths = []
     for _ in range(_MAX_WORDINGS):
         (covered,) = table.totals(left.nonzero()[0], confirmed)[:, :count] * usable
-        if covered.max() < 2:
+        if covered.max() < 1.5:
             break
         paths.append(Conjunction(frozenset({int(covered.argmax())}), conjunction.bars))
         left &= ~table.holds[covered.argmax()]
     return paths if confirmed[left].sum() <= slack else []
 
 
-def _with_wordings(table: ClueTable, conjunction: Conjunction, hits: Amounts) -> list[Conjunction]:
+def _with_wordings(
+    table: ClueTable, conjunction: Conjunction, hits: Amounts, wordings: Flags
+) -> list[Conjunction]:
     """If the true rows are all worded in a few ways, ask for those: not just any short context."""
-    if table.is_wording[list(conjunction.needs)].any():
+    if wordings[list(conjunction.needs)].any():
         return [conjunction]
     count = len(table.clues)
-    usable = table.options(conjunction)[:count] & table.is_wording
+    usable = table.options(conjunction)[:count] & wordings
     usable &= [clue.key != "contains" or clue.literals == 1 for clue in table.clues]
     # Among equals, the wording that is rarest elsewhere.
     commonness = table.holds.mean(axis=1)
@@ -69,7 +87,7 @@ def _with_wordings(table: ClueTable, conjunction: Conjunction, hits: Amounts) ->
         left &= ~table.holds[clue]
         if hits[left].sum() <= slack:
             return worded
-    return [conjunction]
+    return []
 
 
 def _with_limit(

@@ -152,3 +152,37 @@ def test_a_named_cluster_gives_its_whole_path_while_others_are_undecided(english
     )
     (rule,) = learn_rules(evidence).rules.to_json()
     assert [step.get("LEMMA") for step in rule["path"]] == ["purchase", "of", None]
+
+
+def test_a_named_wording_gets_its_rule_though_most_like_it_are_in_no_cluster(english):
+    def parsed(wording, count, facts, cluster=None):
+        firms = product(["Norvik", "Tellus", "Orla", "Vexa", "Ixa"], ["Telmo", "Quon", "Brix"] * 3)
+        texts = [wording.format(f"[{a}:ORG]", f"[{b}:ORG]", n) for n, (a, b) in enumerate(firms)]
+        found = [Pairing()(marked_doc(text, english))[0] for text in texts[:count]]
+        return [Example(relation, facts, cluster, facts is not None) for relation in found]
+
+    evidence = Evidence.of(
+        parsed("Last year {} acquired {} for {} dollars.", 6, frozenset({("bought", True)}), 0)
+        + parsed("Last year {} said it agreed to acquire {} for {} dollars.", 30, None)
+        + parsed("Last year {} said it agreed to supply {} for {} dollars.", 30, None)
+    )
+    rules = learn_rules(evidence).rules
+    assert evidence.index.covered(rules).tolist() == [True] * 36 + [False] * 30
+    assert not any("unless" in rule.given for rule in rules)
+
+
+def test_an_auxiliary_does_not_stand_in_for_the_verbs():
+    seen = [
+        *examples("C was started by P", BY_FOUNDER),
+        *examples("C was founded by P", BY_FOUNDER),
+        *examples("C slept while P", UNRELATED),
+    ]
+    rules = learn_rules(Evidence.of(seen)).rules
+    assert matches(rules, "C was started by P") and matches(rules, "C was founded by P")
+    assert not matches(rules, "C was suing P")
+
+
+def test_no_rule_quotes_an_address():
+    seen = examples("P ada@norvik.example C", FOUNDER) + examples("P or C", UNRELATED)
+    lines = [rule.given | {"example": ""} for rule in learn_rules(Evidence.of(seen)).rules]
+    assert "@" not in json.dumps(lines)
