@@ -11,7 +11,6 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel, NonNegativeInt
 
 from ..errors import RelclustError
-from ..runs.attachment import Verdict
 from ..runs.browse import PAGE_SIZE, Browser, ClusterTheme, Page
 from ..runs.decisions import ClusterDecision, Decision
 from ..runs.methods import METHODS
@@ -19,7 +18,7 @@ from ..runs.partition import ORPHAN
 from ..runs.search import Query
 from ..runs.view import View
 from .overview import overview_of
-from .warm_up import WARM
+from .warm_up import CLUSTERING, LEARNING
 
 MAX_VARIANTS = 200
 MAX_HISTORY = 500
@@ -82,14 +81,18 @@ def cluster_routes(browser: Browser) -> APIRouter:
             stamp = f"{view.partition.generation}-{ids}-{rules}"
             if stamp == since:
                 return JSONResponse(None)
-            undecided = Verdict()
-            labels = {d.label for d in view.judged.values()} | {v.label for v in view.verdicts}
+            decided = {
+                number: verdict
+                for number, verdict in enumerate(view.verdicts)
+                if verdict.state != "undecided" or verdict.flip or verdict.note
+            }
+            labels = {d.label for d in view.judged.values()} | {v.label for v in decided.values()}
             return JSONResponse(
                 {
                     "stamp": stamp,
                     "generation": view.partition.generation,
                     "rules": str(rules) if rules else None,
-                    "verdicts": {n: vars(v) for n, v in enumerate(view.verdicts) if v != undecided},
+                    "verdicts": {n: vars(v) for n, v in decided.items()},
                     "tallies": browser.precision(),
                     "labels": sorted(filter(None, labels)),
                     "references": list(browser.references().items()),
@@ -98,7 +101,7 @@ def cluster_routes(browser: Browser) -> APIRouter:
                 }
             )
 
-    @router.post("/warm-up", dependencies=WARM)
+    @router.post("/warm-up", dependencies=CLUSTERING)
     def warm_up() -> None:
         """The page asks for this once it is drawn."""
 
@@ -120,7 +123,7 @@ def cluster_routes(browser: Browser) -> APIRouter:
             variants = [] if cluster == ORPHAN else run.variants(cluster)
             return page_json(page, variants=variants[:MAX_VARIANTS], variant_count=len(variants))
 
-    @router.get("/clusters/{cluster}/themes", dependencies=WARM)
+    @router.get("/clusters/{cluster}/themes", dependencies=LEARNING)
     def themes(cluster: int, generation: Generation = None) -> list[tuple[tuple[str, ...], int]]:
         return [(keywords, len(ids)) for keywords, ids in themes_of(cluster, generation)]
 
@@ -172,12 +175,12 @@ def cluster_routes(browser: Browser) -> APIRouter:
     def undo(decision: Annotated[str, Body(embed=True)]) -> Any:
         return _describe(run.undo(decision))
 
-    @router.get("/thresholds", dependencies=WARM)
+    @router.get("/thresholds", dependencies=CLUSTERING)
     def thresholds() -> dict[str, float]:
         settings = asdict(run.signature_clusterer().settings_)
         return {name: settings[name] for name in METHODS["signature"]}
 
-    @router.post("/thresholds", dependencies=WARM)
+    @router.post("/thresholds", dependencies=CLUSTERING)
     def rethreshold(chosen: Thresholds) -> None:
         run.rethreshold(**chosen.model_dump(exclude_none=True))
 

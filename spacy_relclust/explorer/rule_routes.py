@@ -12,7 +12,7 @@ from ..errors import RelclustError
 from ..rules.defaults import PRECISION
 from ..runs.browse import PAGE_SIZE, Browser, Page
 from .cluster_routes import page_json
-from .warm_up import WARM
+from .warm_up import LEARNING
 
 if TYPE_CHECKING:
     from ..rules import Rule
@@ -39,7 +39,7 @@ class Preview(BaseModel):
 
 
 def rule_routes(browser: Browser) -> APIRouter:
-    router, run = APIRouter(dependencies=WARM), browser.run
+    router, run = APIRouter(dependencies=LEARNING), browser.run
     starting, saving = threading.Lock(), threading.Lock()
     started: list[Workbench] = []
 

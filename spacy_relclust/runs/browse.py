@@ -19,7 +19,7 @@ from .run import Run
 from .search import Query, SearchIndex
 from .view import View
 
-PAGE_SIZE = 50
+PAGE_SIZE = 25
 #: Themes are drawn from at most this many of a cluster's members, a random sample.
 THEME_SAMPLE = 2000
 #: The most characters of a document that are given on either side of a candidate.

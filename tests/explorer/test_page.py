@@ -54,6 +54,7 @@ def test_open_drill_down_name_learn_save_and_reload_by_keyboard(page, run):
     assert not run.rules_path.exists()
     press(page, "Control+s")
     expect(page.locator(".toast")).to_contain_text("rules.jsonl")
+    expect(page.locator(".next-step")).to_contain_text(f"--rules {run.rules_path} -o")
     assert {rule.label for rule in RuleSet.from_disk(run.rules_path)} == {"founder_of"}
 
     press(page, "1", "Escape")
@@ -126,12 +127,13 @@ def test_filter_sort_funnel_and_long_lists(page):
     page.get_by_label("Kind of relation").select_option(label="All types")
     page.get_by_label("Filter clusters").fill("found")
     press(page, "Enter")
-    expect(page.locator(".example")).to_have_count(50)
-    page.locator(".example").last.scroll_into_view_if_needed()
-    expect(page.locator(".example")).to_have_count(70)
+    for count in 25, 50, 70:
+        expect(page.locator(".example")).to_have_count(count)
+        page.locator(".example").last.scroll_into_view_if_needed()
 
     press(page, "h")
     page.get_by_role("button", name="bread").click()
+    page.set_viewport_size({"width": 1366, "height": 1500})  # more rows come to fill it
     expect(page.locator(".example .after")).to_have_text([re.compile("bread")] * 35)
     page.get_by_role("button", name="list items").click()
     expect(page.locator(".panel")).to_contain_text("items of one list")
@@ -184,3 +186,8 @@ def test_a_decision_survives_a_killed_server_and_a_new_discover(run, open_page, 
     with explorer_process(run.path, urlsplit(url).port):
         expect(listed(page)).to_have_text(["was started by", "sued", "founded", "advises"])
         expect(listed(page, ".state")).to_have_text(["", "sued", "", ""])
+
+
+def test_a_share_reads_as_none_or_all_only_if_it_is(page):
+    shown = "async () => [0, 0.001, 0.5, 0.998, 1].map((await import('./static/dom.js')).percent)"
+    assert page.evaluate(shown) == ["0%", "1%", "50%", "99%", "100%"]

@@ -28,8 +28,8 @@ def only(browser, **fields):
 
 
 def test_pages_hold_each_member_once(unchanged):
-    pages = [unchanged.members(0, offset=offset) for offset in (0, 50, 100)]
-    assert [(page.total, len(page.members)) for page in pages] == [(70, 50), (70, 20), (70, 0)]
+    pages = [unchanged.members(0, offset=offset) for offset in (0, 25, 50, 75)]
+    assert [(page.total, len(page.members)) for page in pages] == [(70, n) for n in (25, 25, 20, 0)]
     assert len({member.candidate_id for page in pages for member in page.members}) == 70
     assert unchanged.members(-1).total == 3
     assert unchanged.members(0, signature="founded").total == 70

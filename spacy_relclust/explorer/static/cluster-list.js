@@ -1,8 +1,9 @@
 // The sortable list of clusters. Only the rows in sight exist, so any number scrolls smoothly.
 import { isFaded } from "./colours.js";
-import { fill, h, number, percent, signatureText, typePair } from "./dom.js";
+import { h, number, patch, percent, signatureText, typePair } from "./dom.js";
 
 const ROW_HEIGHT = 44;
+const BLOCK = 4;
 const collator = new Intl.Collator();
 const byText = (text) => (a, b) => collator.compare(text(a), text(b));
 const byNumber = (field) => (a, b) => (b[field] ?? -1) - (a[field] ?? -1);
@@ -49,7 +50,7 @@ export class ClusterList {
     const { column, direction } = this.#sort;
     this.#sorted = clusters.toSorted((a, b) => direction * COLUMNS[column].order(a, b));
     const hadFocus = this.#head.contains(document.activeElement);
-    fill(
+    patch(
       this.#head,
       ["name", "state", ...this.#shares, "size"].map((key) =>
         h(
@@ -98,10 +99,11 @@ export class ClusterList {
   }
 
   #draw() {
-    const start = Math.max(0, Math.floor(this.scroller.scrollTop / ROW_HEIGHT) - 5);
-    const end = start + Math.ceil(this.scroller.clientHeight / ROW_HEIGHT) + 10;
+    // In blocks, so that a step down the list seldom changes which rows exist.
+    const start = BLOCK * Math.max(0, Math.floor(this.scroller.scrollTop / ROW_HEIGHT / BLOCK) - 1);
+    const end = start + Math.ceil(this.scroller.clientHeight / ROW_HEIGHT) + 3 * BLOCK;
     const rows = this.#sorted.slice(start, end).map((cluster, i) => this.#row(cluster, start + i));
-    fill(this.#rows, rows.length ? rows : h("p.empty", "No clusters to show."));
+    patch(this.#rows, rows.length ? rows : h("p.empty", "No clusters to show."));
     this.scroller.setAttribute("aria-activedescendant", `cluster-${this.#selected}`);
   }
 

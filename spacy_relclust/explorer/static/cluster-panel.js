@@ -3,7 +3,7 @@ import { get } from "./api.js";
 import { merge, name } from "./cluster-actions.js";
 import { decisionBadge } from "./cluster-list.js";
 import { decide } from "./decide.js";
-import { fill, h, number, percent, plural, signatureText } from "./dom.js";
+import { fill, h, number, percent, plural, signatureKey, signatureText } from "./dom.js";
 import { mention } from "./examples.js";
 import { keyButton } from "./keys.js";
 import { MemberList } from "./member-list.js";
@@ -80,6 +80,7 @@ export class ClusterPanel {
         mention(`${types[1]} · ${flip ? "head" : "tail"}`, flip),
       ),
       facts.filter(Boolean).join(" · "),
+      h("small.aside", signatureKey(signature)),
       note && h("span.warning", `⚠ ${note[0].toUpperCase()}${note.slice(1)}`),
     );
   }

@@ -22,9 +22,30 @@ export function fill(element, ...children) {
   return element;
 }
 
+/** As `fill`, but leaves in place the elements that look the same, so they are not drawn again. */
+export function patch(element, ...children) {
+  const [old, fresh] = [[...element.children], children.flat(Infinity).filter(Boolean)];
+  if (old.length !== fresh.length) fill(element, fresh);
+  else fresh.forEach((child, i) => child.isEqualNode(old[i]) || old[i].replaceWith(child));
+}
+
 const numbers = new Intl.NumberFormat("en");
 export const number = (value) => numbers.format(value);
-export const percent = (share) => (share == null ? "–" : `${Math.round(100 * share)}%`);
+/** 0% and 100% mean none and all. */
+export function percent(share) {
+  if (share == null) return "–";
+  const rounded = Math.round(100 * share);
+  return `${share > 0 && share < 1 ? Math.min(99, Math.max(1, rounded)) : rounded}%`;
+}
 export const plural = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 export const typePair = (types) => (types.some(Boolean) ? types.join(" – ") : "");
 export const signatureText = (name) => name || "(adjacent)";
+
+/** What the marks in a signature stand for; empty if it has none. */
+export function signatureKey(name) {
+  const words = name.split(" ");
+  const hasMentions = words.includes("X") || words.includes("Y");
+  return [hasMentions && "X and Y are the two mentions", words.includes("…") && "… is any words"]
+    .filter(Boolean)
+    .join(", ");
+}

@@ -9,7 +9,6 @@ import { showSource } from "./source.js";
 import { run } from "./state.js";
 
 const VERDICTS = { true: "✓ true", false: "✗ false", entity_error: "! entity error" };
-const PIXELS_AHEAD = 600;
 let lastReference = "";
 let lists = 0;
 
@@ -44,9 +43,12 @@ export class MemberList {
     role: "listbox",
     tabindex: 0,
     "aria-label": "Examples",
-    onscroll: () => this.#loadMore(),
     onfocus: () => this.#rows.matches(":focus-visible") && this.selected < 0 && this.select(0),
   });
+  #nearEnd = new IntersectionObserver(
+    (changes) => changes.some((change) => change.isIntersecting) && this.#loadMore(),
+    { root: this.#rows, rootMargin: "150px" },
+  );
 
   /**
    * `note(member)` adds to a row's marks. `claim()` gives the `label` and `head_first` that the
@@ -86,6 +88,7 @@ export class MemberList {
       old[index] = member;
       this.#rows.children[index].replaceWith(this.#row(member, index));
     });
+    this.#watchEnd();
   }
 
   select(index) {
@@ -115,12 +118,16 @@ export class MemberList {
     this.members.push(...members);
     this.#rows.append(...members.map((member, i) => this.#row(member, start + i)));
     [this.#total, this.#isLoading] = [members.length ? total : start, false];
+    this.#watchEnd();
+  }
+
+  #watchEnd() {
+    this.#nearEnd.disconnect();
+    if (this.members.length < this.#total) this.#nearEnd.observe(this.#rows.lastChild);
   }
 
   async #loadMore() {
-    const { scrollTop, clientHeight, scrollHeight } = this.#rows;
-    const isNearEnd = scrollTop + clientHeight + PIXELS_AHEAD > scrollHeight;
-    if (this.#isLoading || !isNearEnd || this.members.length >= this.#total) return;
+    if (this.#isLoading) return;
     this.#isLoading = true;
     this.#append(await this.#request(this.members.length));
   }

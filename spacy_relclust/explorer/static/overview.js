@@ -2,7 +2,7 @@
 import { Bubbles } from "./bubbles.js";
 import { ClusterList } from "./cluster-list.js";
 import { COLOURINGS } from "./colours.js";
-import { fill, h, number, typePair } from "./dom.js";
+import { fill, h, number, patch, typePair } from "./dom.js";
 
 function largestFirst(clusters, keyOf) {
   const sizes = new Map();
@@ -64,7 +64,7 @@ export class Overview {
     this.#clusters = clusters;
     this.#pairs = largestFirst(clusters, FACETS["Entity types"]).map(([pair]) => pair);
     const chosen = this.#facet.value;
-    fill(
+    patch(
       this.#facet,
       h("option", { value: "" }, "All types"),
       Object.entries(FACETS).map(([label, keyOf]) => {

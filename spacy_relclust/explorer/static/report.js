@@ -1,6 +1,6 @@
 // Starts the offline report, and a notebook's frame, from the data in the page.
 import { decisionBadge } from "./cluster-list.js";
-import { h, number, plural, signatureText, typePair } from "./dom.js";
+import { h, number, plural, signatureKey, signatureText, typePair } from "./dom.js";
 import { exampleRow, roleKey } from "./examples.js";
 import { funnel } from "./funnel.js";
 import { Overview } from "./overview.js";
@@ -23,7 +23,12 @@ function showExamples(title, cluster) {
       h("span.muted", facts.filter(Boolean).join(" · ")),
       h("button.aside", { onclick: () => overview.present(null) }, "Bubbles ", h("kbd", "Esc")),
     ),
-    h("p.caption", `${number(cluster.examples.length)} of ${number(cluster.size)}`, roleKey()),
+    h(
+      "p.caption",
+      `${number(cluster.examples.length)} of ${number(cluster.size)}`,
+      h("small", signatureKey(title)),
+      roleKey(),
+    ),
     h(
       "div.examples",
       cluster.examples.map((example) => exampleRow(example)),

@@ -9,6 +9,11 @@ import { refresh, run, shareOf } from "./state.js";
 import { toast } from "./toast.js";
 
 const BLANK = { head: "*", tail: "*", first: "head", between: [{ LOWER: "of" }] };
+const NO_RULES = "No rules yet. Name some clusters and reject others, then press Propose.";
+const howToExtract = (path) => [
+  "For a table of what they find: ",
+  h("code", `relclust extract DOCUMENTS --rules ${path} -o facts.csv`),
+];
 const textsOf = (drafts) => JSON.stringify(drafts.map((draft) => draft.text));
 
 export class RulesPage {
@@ -38,6 +43,8 @@ export class RulesPage {
   });
   #foot = h("div.rule-foot");
   #stage = h("div.stage");
+  #empty = h("p.empty");
+  #next = h("p.next-step", { role: "status" });
   element = h(
     "main.overview",
     h(
@@ -55,6 +62,7 @@ export class RulesPage {
         h("small.size", "Found"),
       ),
       this.#list,
+      this.#next,
       this.#foot,
     ),
     this.#stage,
@@ -138,10 +146,11 @@ export class RulesPage {
     };
     const before = textsOf(this.#drafts);
     this.#list.ariaBusy = this.#propose.disabled = true;
-    toast("Learning from your decisions…");
-    const { rules, kept, unlearned } = await post("rules/propose", body).finally(
-      () => (this.#list.ariaBusy = this.#propose.disabled = false),
-    );
+    this.#draw();
+    const { rules, kept, unlearned } = await post("rules/propose", body).finally(() => {
+      this.#list.ariaBusy = this.#propose.disabled = false;
+      this.#draw();
+    });
     if (before !== textsOf(this.#drafts))
       throw new Error("The rules were edited meanwhile. Propose again.");
     this.#adopt(rules);
@@ -186,11 +195,7 @@ export class RulesPage {
 
   #select(draft) {
     this.#selected = draft;
-    if (!draft)
-      fill(
-        this.#stage,
-        h("p.empty", "No rules yet. Name some clusters and reject others, then press Propose."),
-      );
+    if (!draft) fill(this.#stage, this.#empty);
     else if (!this.#editor.element.parentNode) fill(this.#stage, this.#editor.element);
     if (draft) this.#editor.open(draft);
     this.#draw();
@@ -244,6 +249,14 @@ export class RulesPage {
       named.length > 0 &&
       shareOf(named, (cluster) => this.#coverage[cluster.id] ?? 0);
     const disabled = !this.#isChanged;
+    const isLearning = this.#propose.disabled;
+    fill(this.#empty, !isLearning && NO_RULES);
+    fill(
+      this.#next,
+      isLearning
+        ? h("b", "Learning from your decisions. This can take a minute…")
+        : disabled && this.#drafts.length > 0 && howToExtract(this.#saved.path),
+    );
     fill(
       this.#foot,
       h("small", typeof share === "number" && `Covers ${percent(share)} of named`),
