@@ -101,7 +101,7 @@ def _whole_wordings(
         left[table.rows_of(choice.conjunction)] = 0
     is_path = np.array([clue.is_whole_path for clue in table.clues])
     is_whole = is_path | [clue.is_whole_context for clue in table.clues]
-    usable = (is_whole & table.is_telling).nonzero()[0].tolist()
+    usable = is_whole.nonzero()[0].tolist()
     margin = truth - min(precision, _HIGHEST_BAR)
     while usable:
         earned = table.holds[usable] @ (left * margin)
