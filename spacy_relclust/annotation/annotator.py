@@ -9,6 +9,7 @@ import numpy as np
 from spacy.language import Language
 from threadpoolctl import ThreadpoolController
 
+from ..entities.attachment import reattach_names
 from ..entities.contacts import find_emails, find_phones
 from ..entities.sentences import sentence_flags, set_sentence_flags
 from ..entities.settings import BUILT_IN_LABELS
@@ -142,6 +143,11 @@ class Annotator:
                 stages = self._stages.lacking_in(draft.doc, given_entities=given, reused=reused)
                 plans.append((draft, stages))
         self._run(plans)
+        if self._quick and self.entity_settings.repair_names and self.nlp.lang == "en":
+            # The entities were repaired before there was a parse to repair with them.
+            for draft, _ in plans:
+                if self._is_raw(draft.record):
+                    reattach_names(draft.doc)
 
         docs: Iterable = [self._paired(draft).doc for draft, _ in plans]
         for judge in self._judges:

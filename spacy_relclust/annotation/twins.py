@@ -112,6 +112,6 @@ def _copy_tokens(twin: Doc, doc: Doc, places: NDArray[np.intp]) -> None:
         flags = twin.to_array("SENT_START").astype(np.int64)
         flags = np.where(is_gap, -1 if flags[1:].any() else 0, flags[origins])
         columns["SENT_START"] = flags.view(np.uint64)
-    doc.from_array(list(columns), np.stack(list(columns.values()), axis=1))
+    doc.from_array(list(columns), np.stack([*columns.values()], axis=1))  # type: ignore[arg-type]
     if len(twin.tensor) == len(twin):
         doc.tensor = twin.tensor[origins]

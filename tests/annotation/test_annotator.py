@@ -81,6 +81,13 @@ def test_quick_parses_only_sentences_with_candidates(annotate):
     assert passage.doc.has_annotation("DEP", require_complete=True)
 
 
+@pytest.mark.parametrize("quick", [False, True])
+def test_a_name_that_the_parser_took_for_punctuation_is_put_back(annotate, quick):
+    text = "Norvik Inc said it acquired Telmo Corp. The company said it is small."
+    (passage,) = annotate(text, pairs=("ORG:ORG",), quick=quick).passages
+    assert (passage.doc[6].text, passage.doc[6].dep_) == ("Corp.", "dobj")
+
+
 def test_quick_does_not_pair_across_what_it_left_out(annotate):
     assert pairs(annotate(NEWS, quick=True, window=6)) == pairs(annotate(NEWS, window=6))
 
