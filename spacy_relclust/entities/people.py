@@ -58,7 +58,7 @@ def mark_people(board: NameBoard) -> None:
 def _in_header(board: NameBoard, start: int) -> None:
     """Marks each "Park, Ada" of "To: Park, Ada; Lind, Bo" as one person."""
     while True:
-        while board.word(start) in ('"', ";") or board.word(start).strip(" \t") == "":
+        while board.word(start) in ('"', ";") or _is_blank(board, start):
             start += 1
         comma = _end_of_name(board, start)
         end = _end_of_name(board, comma + 1)
@@ -71,7 +71,7 @@ def _in_header(board: NameBoard, start: int) -> None:
 
 def _on_own_line(board: NameBoard, line: int, addresses: str) -> None:
     start = line
-    while board.word(start) in (">", "-", "--", "*") or board.word(start).strip(" \t") == "":
+    while board.word(start) in (">", "-", "--", "*") or _is_blank(board, start):
         start += 1
     end = _end_of_name(board, start)
     following = board.word(end)
@@ -96,7 +96,7 @@ def _on_own_line(board: NameBoard, line: int, addresses: str) -> None:
 
 def _before_number(board: NameBoard, number: int) -> None:
     end = number
-    while number - end < 3 and board.word(end - 1) in _BEFORE_NUMBER:
+    while number - end < 3 and (board.word(end - 1) in _BEFORE_NUMBER or _is_blank(board, end - 1)):
         end -= 1
     for start in range(max(0, end - _MAX_WORDS), end):
         is_called = board.word(start - 1).lower() in ("call", "contact") and end - start < 3
@@ -109,6 +109,11 @@ def _before_number(board: NameBoard, number: int) -> None:
             if not (known and known.label == PERSON and known.end == end):
                 board.claim(start, end, PERSON)
             return
+
+
+def _is_blank(board: NameBoard, i: int) -> bool:
+    """White space within a line."""
+    return not board.word(i).strip(" \t")
 
 
 def _before_quote_marks(board: NameBoard, start: int) -> int:

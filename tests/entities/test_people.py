@@ -44,6 +44,10 @@ def test_an_unusual_name_stays_unless_it_is_part_of_a_signature(between):
     assert people(text) == ["Ada Park", "Sunniva Lind"]
 
 
+def test_a_name_is_found_before_a_number_in_a_column():
+    assert people("Tessel Air  Mary Lind \t 713-555-0142") == ["Mary Lind"]
+
+
 def test_a_name_loses_the_date_after_it():
     assert people("713-555-0142\n\nSent by [Bo Lind 05/08/2001:PERSON]") == ["Bo Lind"]
 
