@@ -15,6 +15,7 @@ from .lemmas import lookup_lemma
 
 VERBS = frozenset({"VERB", "AUX"})
 SUBJECTS = frozenset({"nsubj", "nsubjpass", "csubj", "nsubj:pass", "sb"})
+BIDS = frozenset({"offer", "bid"})
 _PRONOUNS = frozenset({"it", "they", "he", "she"})
 #: These leave it to their object to say what happens: "made a bid for", "completed its sale of".
 _LIGHT_VERBS = frozenset(
@@ -166,9 +167,11 @@ def _gives_control(noun: Token, mention: Span) -> bool:
     for number, unit in pairwise(words):
         if unit in _PERCENT and number.replace(".", "", 1).isdecimal():
             return float(number) > 50
-    if not _MOST.isdisjoint(words):
-        return True
     lemmas = {lemma_of(each) for each in (noun, *noun.conjuncts)}
+    # A bid for a company's shares is a bid for the company.
+    is_bid = noun.head.lower_ == "for" and noun.head.head.lower_ in BIDS
+    if not _MOST.isdisjoint(words) or (is_bid and lemma_of(noun) in ("share", "stock")):
+        return True
     if noun.lower_ == "all" or lemmas.isdisjoint(_HOLDINGS):
         return noun.lower_ == "all"
     if noun.i >= mention.end:  # "the B shares" are any that were mentioned before
@@ -204,16 +207,25 @@ def _is_its(noun: Token) -> bool:
 
 def _is_own_act(noun: Token, verb: Token) -> bool:
     """As in "A said a court cleared its purchase of B". After another company, "its" is unclear."""
-    if lemma_of(noun) not in _ACTS or not _is_its(noun):
+    if lemma_of(noun) not in _ACTS or noun.pos_ != "NOUN":
         return False
-    return all(word.ent_type_ != "ORG" for word in noun.doc[verb.i : noun.left_edge.i])
+    before = noun.doc[verb.i : noun.i]
+    if any(word.ent_type_ == "ORG" for word in before):
+        return False
+    # By the words, for the parser gives the "its" of "its $9 a share offer" to the share.
+    for word in reversed(before):
+        if word.lower_ in ("its", "the") or word.tag_ in ("VB", "VBZ", "TO", "CC"):
+            return word.lower_ == "its"
+        if word.pos_ == "ADP" and word.lower_ != "per":
+            break
+    return False
 
 
 def _is_subjects_act(noun: Token) -> bool:
     """As in "made an offer" and "signed an agreement for the purchase"."""
     rest = noun.doc[noun.i : noun.sent.end]
     if lemma_of(noun) in _ACTS and any(
-        word.lower_ == "by" and after.ent_type_ == "ORG" for word, after in pairwise(rest)
+        word.lower_ == "by" and word.nbor(-1).pos_ in ("PROPN", "PUNCT") for word in rest
     ):
         return False  # wherever the parser hung the "by C" of "announced the purchase of B by C"
     if noun.dep_ == "dobj":

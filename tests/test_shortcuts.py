@@ -41,6 +41,7 @@ def wording_and_path(text, nlp):
         ("Norvik bought a unit of Telmo for cash.", "bought unit of"),
         ("Norvik bought the oil assets of Telmo for cash.", "bought assets of"),
         ("Norvik bought 20 percent of Telmo for cash.", "bought percent of"),
+        ("Norvik made an offer for shares of Telmo yesterday.", "offer for"),
         ("Norvik bought 500 shares of Telmo for cash.", "bought shares of"),
         ("Norvik bought some of the shares of Telmo for cash.", "bought some of shares of"),
         ("Norvik urged the board to buy Telmo for cash.", "urged buy"),

@@ -43,6 +43,8 @@ def wording_of(tokens: Tokens, first: Span, second: Span) -> Words:
             return tuple(across_lines(tokens, one, units, two))
     if has_contact:
         return tuple(beside_contact(one, units, two))
+    # Newswires put names in angle brackets, which say nothing about the relation.
+    unbroken = [unit for unit in unbroken if unit.word not in ("<", ">")]
     phrase = tuple(_phrase(tokens, one, unbroken, two))
     return post_wording(tokens, one, unbroken, two, split_wording(phrase)[0]) or phrase
 

@@ -2,10 +2,14 @@
 
 from spacy.tokens import Doc, Span, Token
 
-from ..shortcuts import head_of
+from ..shortcuts import BIDS, VERBS, head_of
 from .board import ORG
 
 _OBJECT_OF = {"VERB": "dobj", "ADP": "pobj"}
+_MODIFIERS = ("poss", "compound", "nmod")
+_LOOSE = ("punct", "dep", "npadvmod")
+#: The most tokens between two names of a list, as in "Telmo <TEL> and <Ixa>".
+_LIST_GAP = 6
 
 
 def reattach_names(doc: Doc) -> None:
@@ -15,16 +19,48 @@ def reattach_names(doc: Doc) -> None:
     """
     if not doc.has_annotation("DEP"):
         return
+    previous = None
     for name in doc.ents:
         if name.label_ != ORG:
             continue
         head = head_of(name)
-        if head.dep_ in ("punct", "dep"):
-            governor = _word_before(name)
-            if governor and governor.pos_ in _OBJECT_OF and not head.is_ancestor(governor):
-                head.head, head.dep_ = governor, _OBJECT_OF[governor.pos_]
+        if (lost := _lost_phrase(name, head)) is not None and (place := _place_for(name, previous)):
+            _hang(lost, *place)
         if head.dep_ in _OBJECT_OF.values() and _owns_what_follows(name):
             head.dep_ = "poss"
+        _return_to_bid(head)
+        previous = name
+
+
+def _hang(word: Token, head: Token, role: str) -> None:
+    if word.i != head.i and word.head.i != word.i and not word.is_ancestor(head):
+        word.head, word.dep_ = head, role
+
+
+def _lost_phrase(name: Span, head: Token) -> Token | None:
+    """The top of the phrase that holds the name, if the parser found no real role for it."""
+    after = name.doc[name.end : name.end + 1]
+    ends_sentence = name.text.endswith(".") and (after.text.istitle() or after.text.isspace())
+    if head.dep_ in _LOOSE or (ends_sentence and head.dep_ in _MODIFIERS):
+        return head
+    while head.dep_ in _MODIFIERS and head.head.i != head.i:
+        head = head.head
+    return head if head.dep_ in _LOOSE and head.pos_ == "NOUN" else None
+
+
+def _place_for(name: Span, previous: Span | None) -> tuple[Token, str] | None:
+    """The word that a name depends on, and how."""
+    for word in reversed(name.doc[name.sent.start : name.start]):
+        if word.lower_ in ("<", "the") or word.is_space:
+            continue
+        if word.pos_ in _OBJECT_OF:
+            return word, _OBJECT_OF[word.pos_]
+        if word.pos_ == "NOUN" and word.dep_ in _OBJECT_OF.values() and not word.ent_type_:
+            return word, "appos"
+        if word.lower_ == "and" and previous and name.start - previous.end <= _LIST_GAP:
+            return head_of(previous), "conj"
+        break
+    return None
 
 
 def _owns_what_follows(name: Span) -> bool:
@@ -32,9 +68,15 @@ def _owns_what_follows(name: Span) -> bool:
     return [word.text for word in name.doc[name.end : name.end + 2]] in (["'s", "<"], [">", "'s"])
 
 
-def _word_before(name: Span) -> Token | None:
-    for i in range(name.start - 1, name.sent.start - 1, -1):
-        word = name.doc[i]
-        if word.lower_ not in ("<", "the") and not word.is_space:
-            return word
-    return None
+def _return_to_bid(head: Token) -> None:
+    """In "an offer of $9 a share for Telmo", the price draws the "for" away from the offer."""
+    link = next(
+        (word for word in head.ancestors if word.lower_ == "for" or word.pos_ in VERBS), None
+    )
+    if link is None or link.lower_ != "for":
+        return
+    for word in reversed(head.doc[link.sent.start : link.i]):
+        if word.lower_ in BIDS and word.pos_ == "NOUN":
+            _hang(link, word, "prep")
+        if word.lower_ in (*BIDS, "for", ",") or word.pos_ in VERBS or word.ent_type_ == ORG:
+            return

@@ -100,12 +100,13 @@ def _organisation_within(words: list[str], start: int, end: int) -> tuple[int, i
         start = words.index(">", start) + 1
     for i in range(start + 1, end):
         word, last = words[i], words[end - 1].lower()
+        is_named = not all(map(is_generic, words[start:i]))  # unlike "Financial Corp of Ohio"
         if (
             (word in _POSSESSIVES and (last in functions or last == "group"))
             or word in _BEYOND_ORGANISATION
             or (words[i - 1] in _FINAL_FORMS and not _may_follow_form(word))
             or (word == "(" and ")" not in words[i:end])
-            or (is_legal_form(words[i - 1]) and word in _AFTER_COMPANY and i > start + 1)
+            or (is_legal_form(words[i - 1]) and word in _AFTER_COMPANY and is_named)
             or (word in ("Board", "Boards") and words[i + 1 : i + 3] == ["of", "Directors"])
         ):
             return start, i

@@ -1,6 +1,6 @@
 """Finds the organisations that NER cuts short, mislabels or misses."""
 
-from .board import MAX_WORDS, ORG, NameBoard, is_generic, is_legal_form
+from .board import MAX_WORDS, ORG, PLACES, NameBoard, is_generic, is_legal_form
 from .mention import Mention, is_capitalised, word_list
 from .short_names import mark_short_names
 
@@ -34,13 +34,21 @@ def _by_last_word(board: NameBoard) -> list[Mention]:
             continue
         start = _start_of_company(board, last, is_legal)
         stem = [word for word in board.words[start:last] if word not in forms]
-        if is_legal and known and known.label == ORG and known.end > last + 1 and goes_on:
+        if is_legal and known and known.label == ORG and known.end > last + 1:
             continue
         if (is_legal and any(map(str.istitle, stem))) or not all(map(is_generic, stem)):
-            board.claim(start, last + 1, ORG)
-            companies += [Mention(start, last + 1, ORG)] * is_legal
+            end = last + 1
+            if board.word(end) == "of" and all(map(is_generic, stem)):  # "Financial Corp of Ohio"
+                end = _end_of_place(board, end + 1) or end
+            board.claim(start, end, ORG)
+            companies += [Mention(start, end, ORG)] * is_legal
             done = start
     return companies
+
+
+def _end_of_place(board: NameBoard, start: int) -> int | None:
+    known = board.name_at.get(start)
+    return known.end if known and known.label in PLACES else None
 
 
 def _in_angle_brackets(board: NameBoard) -> list[Mention]:

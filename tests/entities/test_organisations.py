@@ -19,6 +19,8 @@ from tests.markup import BLANK, marked_doc
         ("[Lind:ORG] and [Lind Co:ORG] fell", "[Lind and Lind Co:ORG] fell"),
         ("a yard in Tromsby and [Park Inc:ORG]", None),
         ("[Lind Bancorp:ORG] of [Ohio Inc:ORG] fell", "[Lind Bancorp of Ohio Inc:ORG] fell"),
+        ("[Financial Corp:ORG] of [Ohio:GPE] fell", "[Financial Corp of Ohio:ORG] fell"),
+        ("[Tessel Corp:ORG] of [Ohio:GPE] fell", None),
         ("sold [Tessel Inc to Norvik:ORG]", "sold [Tessel Inc:ORG] to Norvik"),
         ("sold [Tessel Corp Holdings Ltd:ORG]", None),
         (
@@ -43,6 +45,19 @@ def test_a_name_that_was_taken_for_a_full_stop_becomes_the_object():
     )
     reattach_names(doc)
     assert (doc[5].head.text, doc[5].dep_) == ("bought", "dobj")
+
+
+def test_the_for_of_a_bid_goes_back_to_it():
+    doc = Doc(
+        BLANK.vocab,
+        ["an", "offer", "of", "cash", "for", "Telmo"],
+        heads=[1, 1, 1, 2, 3, 4],
+        deps=["det", "ROOT", "prep", "pobj", "prep", "pobj"],
+        pos=["DET", "NOUN", "ADP", "NOUN", "ADP", "PROPN"],
+        ents=["O", "O", "O", "O", "O", "B-ORG"],
+    )
+    reattach_names(doc)
+    assert doc[4].head.text == "offer"
 
 
 def test_an_owner_is_not_the_object():
