@@ -23,6 +23,7 @@ def decide(
     undo: Annotated[bool, Option("--undo", help="Take back the latest decision.")] = False,
 ) -> None:
     """Name, flip or reject clusters. Decisions survive every re-run."""
+    from ..explorer.report import write_report
     from ..runs.run import Run
 
     run = Run(folder)
@@ -39,3 +40,4 @@ def decide(
         member = run.members(cluster, limit=1)[0]
         if member.label:
             print(plain(f"e.g. {member.label}({member.head}, {member.tail})"))
+    write_report(run)

@@ -34,7 +34,7 @@ def extract(
     from ..runs.workers import all_cores
 
     shared.check_not_overwritten(output, [*inputs, rules, patterns])
-    reading = shared.reading(inputs, text_column, id_column, encoding)
+    reading = shared.reading(inputs, text_column, id_column, encoding, extraction.files_of(output))
     with reading as records, progress_display() as progress:
         result = extraction.extract(
             records,

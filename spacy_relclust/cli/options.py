@@ -114,6 +114,7 @@ def reading(
     text_column: str | None = None,
     id_column: str | None = None,
     encoding: str | None = None,
+    exclude: Iterable[Path] = (),
 ) -> Iterator[Iterator[Record]]:
     """The records. What reading skipped is printed even if the job fails, as it may be why."""
     from ..formats.inputs import ReadReport, read_records
@@ -121,7 +122,12 @@ def reading(
     report = ReadReport()
     try:
         yield read_records(
-            inputs, text_column=text_column, id_column=id_column, encoding=encoding, report=report
+            inputs,
+            text_column=text_column,
+            id_column=id_column,
+            encoding=encoding,
+            report=report,
+            exclude=exclude,
         )
     finally:
         print_notes(report.lines())

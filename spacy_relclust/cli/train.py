@@ -50,7 +50,7 @@ def train(
     if threshold is not None:
         trained.tagger.weights = replace(trained.tagger.weights, threshold=threshold)
     save_pipeline(trained.nlp, output)
-    print_notes(f"{count:,} {problem}" for problem, count in sorted(trained.problems.items()))
+    print_notes(f"{problem}: {count:,}" for problem, count in sorted(trained.problems.items()))
     print(
         f"Trained on {trained.pairs.total():,} pairs, {trained.pairs[Truth.RELATED]:,} of them "
         f"related. The threshold is {trained.tagger.threshold}."

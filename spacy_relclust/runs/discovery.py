@@ -2,7 +2,6 @@
 
 import json
 import shutil
-from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import closing
 from dataclasses import replace
@@ -15,6 +14,7 @@ from filelock import FileLock, Timeout
 from ..annotation.fingerprint import fingerprint
 from ..annotation.settings import Settings
 from ..errors import RelclustError
+from ..formats.inputs import ReadReport
 from ..record import Record
 from .ingest import Corpus, as_records, pending, stage, stored_record
 from .methods import Clustering, make_clusterer, save_clusterer
@@ -149,21 +149,19 @@ def _adopt(store: Store, corpus: Corpus, annotation_key: str) -> None:
     stages = db.execute(
         "SELECT rejected_by, count(*) FROM documents JOIN candidates USING (text_id) GROUP BY 1"
     )
-    problems: Counter[str] = Counter()
-    named: dict[str, list[str]] = {}
+    problems = ReadReport()
     for document, found in db.execute(
         f"""SELECT {id_of}, problems FROM documents JOIN annotations USING (text_id)
         WHERE problems != '{{}}' ORDER BY position"""
     ):
         for problem, count in json.loads(found).items():
-            problems[problem] += count
-            named[problem] = [*named.get(problem, []), str(document)][:5]
+            problems.add(problem, str(document), count)
     store.put(
         corpus=corpus.digest,
         documents=corpus.documents,
         unsampled=corpus.unsampled,
         removed=removed,
         stages=[tuple(row) for row in stages],
-        problems=[(problem, count, named[problem]) for problem, count in problems.items()],
+        problems=problems.lines(),
         pipeline=store.get(f"pipeline {annotation_key}") or {},
     )

@@ -89,7 +89,7 @@ def extract(
         return result
 
     Path(output).parent.mkdir(parents=True, exist_ok=True)
-    journal_path, lock_path = Path(f"{output}.partial"), Path(f"{output}.lock")
+    _, journal_path, lock_path = files_of(output)
     lock_path.touch()  # in a folder that cannot be written, the lock would seem to be taken
     try:
         lock = FileLock(lock_path).acquire(timeout=0)
@@ -116,6 +116,11 @@ def extract(
         if journal_path.is_file() and not journal_path.stat().st_size:
             journal_path.unlink()
     return result
+
+
+def files_of(output: str | Path) -> tuple[Path, Path, Path]:
+    """What `extract` writes: the output, its journal and its lock."""
+    return Path(output), Path(f"{output}.partial"), Path(f"{output}.lock")
 
 
 def _skip_entry(journal: IO[bytes], key: str) -> bool:

@@ -8,12 +8,11 @@ from uuid import uuid4
 import numpy as np
 from numpy.typing import NDArray
 
+from ..clustering.summary import ORPHAN as ORPHAN
 from .store import Store
 
 if TYPE_CHECKING:
     from ..clustering.base import Clusterer
-
-ORPHAN = -1
 
 
 class StoredCluster(NamedTuple):

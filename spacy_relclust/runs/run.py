@@ -103,8 +103,9 @@ class Run:
     ) -> ClusterDecision:
         """Name, flip or reject a cluster. What is not given stays as it was.
 
-        `flip=True` makes the second mention the head. A caller that may be out of date passes
-        the `generation` that its cluster numbers came from.
+        `flip=True` makes the second mention the head. Without `flip`, a new name gets the
+        direction in which its other clusters have these entity types. A caller that may be out
+        of date passes the `generation` that its cluster numbers came from.
         """
         if reject and name is not None:
             raise RelclustError("A cluster cannot be both named and rejected. Choose one.")
@@ -118,8 +119,10 @@ class Run:
             _check_cluster(view.partition, cluster)
             old = view.cluster(cluster)
             reject = reject or (old.state == "rejected" and name is None)
-            flip = not reject and (old.flip if flip is None else flip)
             label = None if reject else old.label if name is None else name.strip()
+            if flip is None:
+                flip = old.flip if label in (None, old.label) else _agreeing_flip(view, old, label)
+            flip = flip and not reject
             content = describe_content(view.partition, cluster, flip)
             decision = ClusterDecision(label, reject, flip, old.name, old.types, *content)
             self._decisions.add(decision)
@@ -218,6 +221,16 @@ class Run:
 
     def close(self) -> None:
         self.store.close()
+
+
+def _agreeing_flip(view: View, cluster: RunCluster, label: str | None) -> bool:
+    def directed(other: RunCluster, flip: bool) -> list[str]:
+        return other.types[::-1] if flip else other.types
+
+    named = (view.cluster(n) for n, verdict in enumerate(view.verdicts) if verdict.label == label)
+    used = [directed(other, other.flip) for other in named]
+    as_is, turned = (directed(cluster, flip) in used for flip in (cluster.flip, not cluster.flip))
+    return cluster.flip != (turned and not as_is)
 
 
 def _check_cluster(partition: Partition, cluster: int) -> None:

@@ -58,7 +58,7 @@ def summarize(store: Store, partition: Partition) -> Summary:
         left -= counts[name]
         stages.append(Stage(name, counts[name], left))
     notes = list(store.get("pipeline").get("notes", ()))
-    notes += [f"{n:,} {problem}: {', '.join(ids)}" for problem, n, ids in store.get("problems")]
+    notes += store.get("problems")
     if unsampled := store.get("unsampled"):
         notes.append(f"{unsampled:,} documents are outside the sample")
     elif removed := store.get("removed"):

@@ -156,3 +156,20 @@ def test_train_stores_the_threshold_that_it_is_given(relclust, tmp_path, toy_mod
     write(tmp_path / "in.jsonl", labelled)
     assert relclust(f"train in.jsonl -o trained --model {toy_model} --threshold 0.83")[0] == 0
     assert spacy.load(tmp_path / "trained").get_pipe("relation_tagger").threshold == 0.83
+
+
+def test_a_name_in_use_directs_a_cluster_and_reaches_the_report(discovered, relclust, tmp_path):
+    ids = {c["name"]: c["id"] for c in json.loads(relclust("clusters run --json")[1])}
+    relclust(f"decide run {ids['works for']} --name employee_of")
+    assert "(flipped)" in relclust(f"decide run {ids['hired']} --name employee_of")[1]
+    assert "(flipped)" not in relclust(f"decide run {ids['hired']} --no-flip")[1]
+    assert "(flipped)" not in relclust(f"decide run {ids['founded']} --name employee_of")[1]
+    assert "employee_of" in (tmp_path / "run/report.html").read_text()
+
+
+def test_extract_does_not_read_its_own_output(relclust, tmp_path, toy_model):
+    write(tmp_path / "in.jsonl", documents(3))
+    for _ in range(2):
+        code, output, errors = relclust(f"extract . -o out.jsonl --model {toy_model} --no-filter")
+        assert (code, errors) == (0, "")
+        assert "from 3 documents" in output
