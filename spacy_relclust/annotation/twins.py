@@ -19,6 +19,8 @@ from .text import Text, tidied, without_long_words
 #: In a twin's `user_data`: the user's text, and `Text.source` as bytes.
 _ORIGINAL = "rel_original"
 _CARRIED = ("TAG", "POS", "MORPH", "LEMMA", "DEP", "ENT_IOB", "ENT_TYPE", "ENT_ID", "ENT_KB_ID")
+#: As spaCy's English pipelines annotate white space.
+_OF_A_GAP = {"TAG": "_SP", "POS": "SPACE", "MORPH": "", "DEP": "dep"}
 _INSIDE, _OUTSIDE = 1, 2
 
 
@@ -99,9 +101,10 @@ def _copy_tokens(twin: Doc, doc: Doc, places: NDArray[np.intp]) -> None:
     for name, column in columns.items():
         if name.startswith("ENT_"):
             column[is_gap & ~in_entity] = 0
+        elif name == "LEMMA":
+            column[is_gap] = doc.to_array("ORTH")[is_gap]
         else:
-            of_space = {"TAG": "_SP", "POS": "SPACE", "DEP": "dep"}.get(name, "")
-            column[is_gap] = doc.vocab.strings.add(of_space)
+            column[is_gap] = doc.vocab.strings.add(_OF_A_GAP[name])
     if "ENT_IOB" in columns:
         columns["ENT_IOB"][is_gap] = np.where(in_entity, _INSIDE, _OUTSIDE)[is_gap]
     if "DEP" in columns:

@@ -44,6 +44,7 @@ def test_a_pipeline_with_rules_agrees_with_the_commands(annotator, width, newlin
     doc = annotator.nlp(text)
     assert doc.text == text
     assert len(doc._.rels) == 3
+    assert all(doc.has_annotation(name, require_complete=True) for name in ("TAG", "LEMMA", "DEP"))
     assert [
         ((r.head.start_char, r.head.end_char), (r.tail.start_char, r.tail.end_char), r.rejected_by)
         for r in doc._.rel_candidates
