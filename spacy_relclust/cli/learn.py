@@ -38,35 +38,37 @@ def learn(
     terms: shared.Terms = None,
     patterns: shared.Patterns = None,
     model: shared.Model = "",
+    text_column: shared.TextColumn = None,
+    id_column: shared.IdColumn = None,
+    encoding: shared.Encoding = None,
 ) -> None:
     """Learn rules from a run's decisions, or from labelled records."""
-    from ..formats.inputs import ReadReport, read_records
     from ..runs.learning import learn_from_records, learn_from_run, written_rules
-    from ..runs.run import Run
-    from ..runs.store import DATABASE
 
+    if str(output) == "-":
+        raise RelclustError("Rules go in a file, which keeps your edits. Give -o rules.jsonl.")
     shared.check_not_overwritten(str(output), [*inputs, patterns])
     keep = written_rules(output)
-    if any(Path(name, DATABASE).is_file() for name in inputs):
+    runs, files = shared.runs_and_files(inputs)
+    if runs:
         if len(inputs) > 1 or pairs or terms or patterns or window is not None or model:
             raise RelclustError(
                 "A run brings its own documents and settings. Give it alone, without --pairs, "
                 "--window, --terms, --patterns or --model."
             )
-        learned = learn_from_run(
-            Run(inputs[0]), precision=precision, max_rules=max_rules, keep=keep
-        )
+        learned = learn_from_run(runs[0], precision=precision, max_rules=max_rules, keep=keep)
     else:
-        reading, problems = ReadReport(), Counter[str]()
-        learned = learn_from_records(
-            read_records(inputs, report=reading),
-            shared.settings_from(model, pairs, window, terms, patterns, True, None, False),
-            precision=precision,
-            max_rules=max_rules,
-            keep=keep,
-            problems=problems,
-        )
-        print_notes([*reading.lines(), *(f"{n:,} {what}" for what, n in sorted(problems.items()))])
+        problems = Counter[str]()
+        with shared.reading(files, text_column, id_column, encoding) as records:
+            learned = learn_from_records(
+                records,
+                shared.settings_from(model, pairs, window, terms, patterns, True, None, False),
+                precision=precision,
+                max_rules=max_rules,
+                keep=keep,
+                problems=problems,
+            )
+        print_notes(f"{count:,} {problem}" for problem, count in sorted(problems.items()))
     if not len(learned.rules):
         raise RelclustError(
             f"No rule reached a precision of {precision} on held-out candidates. Label more "

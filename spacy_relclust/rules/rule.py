@@ -157,7 +157,7 @@ def _parse_types(data: Json, key: str) -> frozenset[str] | None:
         isinstance(types, list) and bool(types) and all(isinstance(name, str) for name in types),
         f'"{key}" must be an entity type such as "PERSON", a list of them, or "*"',
     )
-    return None if ANY_LABEL in types else frozenset(name.upper() for name in types)
+    return None if ANY_LABEL in types else frozenset(name.strip().upper() for name in types)
 
 
 def _check_keys(data: Json, known: tuple[str, ...]) -> None:

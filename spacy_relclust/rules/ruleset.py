@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 
 #: `rejected_by` for a candidate that no rule matches, and for one that a negative rule overrules.
 NO_RULE, NEGATIVE_RULE = "no_rule", "negative_rule"
+_NOT_SPACE = re.compile(r"\S")
 _ANNOTATORS = {"DEP": "a parser", "TAG": "a tagger", "POS": "a tagger or morphologizer"}
 
 
@@ -99,15 +101,8 @@ class RuleSet:
     @classmethod
     def from_text(cls, text: str, *, origin: str = "rules") -> "RuleSet":
         rules: dict[str, Rule] = {}
-        for number, line in enumerate(text.split("\n"), 1):
+        for number, data in _json_values(text, origin):
             place = f"{origin}, line {number}"
-            if not line.strip():
-                continue
-            try:
-                data = json.loads(line)
-            except json.JSONDecodeError as error:
-                cause = f"{error.msg}: column {error.colno}"
-                raise RelclustError(f"{place}: not JSON ({cause}). Give one rule a line.") from None
             rule = Rule.from_json(data, origin=place)
             if rules.setdefault(rule.id, rule) is not rule:
                 raise RelclustError(f"{place}: an earlier rule has the id {rule.id!r}. Rename one.")
@@ -151,6 +146,21 @@ class RuleSet:
                     f"The rule {self._columns[column]!r} needs {column}, which this Doc lacks. Put "
                     f"{annotator} before relation_ruler, as en_core_web_sm has."
                 )
+
+
+def _json_values(text: str, origin: str) -> Iterator[tuple[int, object]]:
+    """Each value with the line where it starts. A person may have wrapped it over several."""
+    line, start, end = 1, 0, 0
+    while found := _NOT_SPACE.search(text, end):
+        line, start = line + text.count("\n", start, found.start()), found.start()
+        try:
+            data, end = json.JSONDecoder().raw_decode(text, start)
+        except json.JSONDecodeError as error:
+            place = f"line {error.lineno}, " * (error.lineno != line) + f"column {error.colno}"
+            raise RelclustError(
+                f"{origin}, line {line}: not JSON ({error.msg}: {place}). Give one rule a line."
+            ) from None
+        yield line, data
 
 
 def _decide(

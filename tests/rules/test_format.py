@@ -81,3 +81,10 @@ def test_word_lists_are_written_once_and_their_loss_is_noticed():
     assert backwards.entity_settings.terms == (("DRUG", "velorin"),)
     with pytest.raises(RelclustError, match="put it back"):
         RuleSet.from_text(text.splitlines()[1])
+
+
+def test_a_rule_may_be_wrapped_over_several_lines():
+    wrapped = json.dumps(GOOD, indent=2)
+    assert RuleSet.from_text(wrapped).to_json() == [GOOD]
+    with pytest.raises(RelclustError, match=r"line 8: not JSON \(.*line 9, column 2\)"):
+        RuleSet.from_text(f'{wrapped}\n{{"id": "b",\n label: "x"}}')
