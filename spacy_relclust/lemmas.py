@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cache
 
 from spacy.lookups import load_lookups
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Token
 
 
 def lemmas_of(doc: Doc) -> list[str]:
@@ -14,6 +14,10 @@ def lemmas_of(doc: Doc) -> list[str]:
         pairs = doc.to_array(["LEMMA", "LOWER"]).tolist()
         return [strings[lemma or lower].lower() for lemma, lower in pairs]
     return [lookup_lemma(strings[orth], doc.lang_) for orth in doc.to_array("ORTH").tolist()]
+
+
+def lemma_of(word: Token) -> str:
+    return word.lemma_.lower() or lookup_lemma(word.text, word.lang_)
 
 
 def lookup_lemma(word: str, lang: str) -> str:

@@ -4,18 +4,16 @@
 both take these shortcuts, so that what was named as one cluster is matched by one rule.
 """
 
-import re
 from collections.abc import Sequence
-from itertools import pairwise
 
 from spacy.tokens import Span, Token
 
 from .cues import Cues
-from .lemmas import lookup_lemma
+from .holdings import controlling_holding
+from .lemmas import lemma_of
 
 VERBS = frozenset({"VERB", "AUX"})
 SUBJECTS = frozenset({"nsubj", "nsubjpass", "csubj", "nsubj:pass", "sb"})
-BIDS = frozenset({"offer", "bid"})
 _PRONOUNS = frozenset({"it", "they", "he", "she"})
 #: These leave it to their object to say what happens: "made a bid for", "completed its sale of".
 _LIGHT_VERBS = frozenset(
@@ -36,30 +34,6 @@ _AGREEMENTS = frozenset({"agreement", "deal", "contract", "letter", "intent", "p
 _MEMBERS = frozenset({"company", "firm", "concern", "subsidiary", "unit", "affiliate", "division"})
 #: These act in a company's name: "A said its board agreed to buy B".
 _AGENTS = _MEMBERS | {"board", "director", "shareholder", "stockholder"}
-#: All of these is the company itself.
-_HOLDINGS = frozenset({"share", "stock", "equity", "capital", "asset"})
-#: With any other word before it, a holding is only a part: "the oil assets".
-_WHOLE = frozenset(
-    {
-        *(
-            "the",
-            "all",
-            "substantially",
-            "outstanding",
-            "issued",
-            "entire",
-            "whole",
-            "and",
-            "common",
-        ),
-        *("ordinary", "voting", "share", "capital", "operating"),
-    }
-)
-_PARTS = frozenset({"stake", "interest", "some", "part", "portion", "half", "block", "any", "all"})
-_MOST = frozenset({"most", "majority", "control", "controlling", "remaining", "remainder", "rest"})
-_PERCENT = frozenset({"%", "percent", "pct", "per", "cent"})
-#: "The 45 percent of B that it does not already own" is the rest of B.
-_NOT_OWNED = re.compile(r"\b(not|n't|n’t) (already |yet |now |currently )?own")
 
 
 def head_of(mention: Span) -> Token:
@@ -80,10 +54,6 @@ def head_of(mention: Span) -> Token:
             word = word.head
         held[word.i] = held.get(word.i, 0) + weight
     return doc[max(held, key=held.__getitem__)]
-
-
-def lemma_of(word: Token) -> str:
-    return word.lemma_.lower() or lookup_lemma(word.text, word.lang_)
 
 
 def subject_of(verb: Token) -> Token | None:
@@ -126,7 +96,7 @@ def standing_for(descent: Sequence[Token], mention: Span) -> int:
         return 2
     else:
         count = 0
-    return count + _whole_holding(descent[: len(descent) - count], mention)
+    return count + controlling_holding(descent[: len(descent) - count], mention)
 
 
 def _acts_for_parent(noun: Token) -> bool:
@@ -137,46 +107,6 @@ def _acts_for_parent(noun: Token) -> bool:
 
 def _is_indefinite(noun: Token) -> bool:
     return any(child.lower_ in ("a", "an") for child in noun.lefts)
-
-
-def _whole_holding(descent: Sequence[Token], mention: Span) -> int:
-    """How many words at the end say how much of the company, if that is enough to control it."""
-    top = len(descent)
-    for position in reversed(range(len(descent))):
-        word = descent[position]
-        if _is_portion(word):
-            top = position
-        elif word.lower_ not in ("of", "in"):
-            break
-    if top == len(descent):
-        return 0
-    after = " ".join(word.lower_ for word in mention.doc[mention.end : mention.end + 12])
-    is_enough = _gives_control(descent[top], mention) or _NOT_OWNED.search(after)
-    return len(descent) - top if is_enough else 0
-
-
-def _is_portion(word: Token) -> bool:
-    lemmas = {lemma_of(each) for each in (word, *word.conjuncts)}
-    return word.like_num or not lemmas.isdisjoint(_HOLDINGS | _PARTS | _MOST | _PERCENT)
-
-
-def _gives_control(noun: Token, mention: Span) -> bool:
-    """True for "all shares", "the assets", "80 percent" and "a majority stake"."""
-    phrase = noun.doc[noun.left_edge.i : noun.i + 1]
-    words = [word.lower_ for word in phrase]
-    for number, unit in pairwise(words):
-        if unit in _PERCENT and number.replace(".", "", 1).isdecimal():
-            return float(number) > 50
-    lemmas = {lemma_of(each) for each in (noun, *noun.conjuncts)}
-    # A bid for a company's shares is a bid for the company.
-    is_bid = noun.head.lower_ == "for" and noun.head.head.lower_ in BIDS
-    if not _MOST.isdisjoint(words) or (is_bid and lemma_of(noun) in ("share", "stock")):
-        return True
-    if noun.lower_ == "all" or lemmas.isdisjoint(_HOLDINGS):
-        return noun.lower_ == "all"
-    if noun.i >= mention.end:  # "the B shares" are any that were mentioned before
-        return "all" in words
-    return words[0] in ("the", "all", "substantially") and _WHOLE.issuperset(words[:-1])
 
 
 def is_doer(word: Token, below: Token) -> bool:

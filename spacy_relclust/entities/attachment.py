@@ -2,7 +2,8 @@
 
 from spacy.tokens import Doc, Span, Token
 
-from ..shortcuts import BIDS, VERBS, head_of
+from ..holdings import BIDS
+from ..shortcuts import VERBS, head_of
 from .board import ORG
 
 _OBJECT_OF = {"VERB": "dobj", "ADP": "pobj"}

@@ -44,7 +44,7 @@ def _tidied(words: list[str], name: Mention) -> Mention | None:
     while start < end and _is_loose(words[end - 1]) and not _belongs(words, start, end, label):
         end -= 1
     kept = words[start:end]
-    if is_ticker(words, start, end):
+    if is_ticker(words, start, end) or _is_in_listing(words, start):
         return None
     if label in ("PERSON", "ORG", "GPE", "FAC", "WORK_OF_ART") and all(map(is_generic, kept)):
         # Lower case alone does not count against a person: many sign their mail that way.
@@ -55,6 +55,15 @@ def _tidied(words: list[str], name: Mention) -> Mention | None:
         if not is_person and not is_company:
             return None
     return Mention(start, end, label) if kept else None
+
+
+def _is_in_listing(words: list[str], i: int) -> bool:
+    """Whether the word is the exchange or the ticker of "(NASDAQ: NRV)"."""
+    return any(
+        words[first : first + 5 : 2] == ["(", ":", ")"] and words[first + 3].isupper()
+        for first in (i - 1, i - 3)
+        if first >= 0
+    )
 
 
 def _is_loose(word: str) -> bool:

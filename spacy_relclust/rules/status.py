@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from spacy.tokens import Token
 
 from ..cues import CUES, Cues
+from ..lemmas import lemma_of
 from ..relation import Relation
-from ..shortcuts import SUBJECTS, VERBS, is_denial, lemma_of
+from ..shortcuts import SUBJECTS, VERBS, is_denial
 from .index import is_contact
 from .syntax import Syntax
 

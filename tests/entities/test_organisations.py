@@ -21,6 +21,7 @@ from tests.markup import BLANK, marked_doc
         ("[Lind Bancorp:ORG] of [Ohio Inc:ORG] fell", "[Lind Bancorp of Ohio Inc:ORG] fell"),
         ("[Financial Corp:ORG] of [Ohio:GPE] fell", "[Financial Corp of Ohio:ORG] fell"),
         ("[Tessel Corp:ORG] of [Ohio:GPE] fell", None),
+        ("[Tessel Inc:ORG] ([NYSE:ORG]: [TES:ORG]) fell", "[Tessel Inc:ORG] (NYSE: TES) fell"),
         ("sold [Tessel Inc to Norvik:ORG]", "sold [Tessel Inc:ORG] to Norvik"),
         ("sold [Tessel Corp Holdings Ltd:ORG]", None),
         (
