@@ -25,6 +25,7 @@ from spacy_relclust.relation import Relation
 from spacy_relclust.tagging.batch import batches
 from spacy_relclust.tagging.fitting import LabelledDoc, Truth
 from spacy_relclust.tagging.heuristics import PRESETS
+from spacy_relclust.tagging.rejections import rejections
 from spacy_relclust.training.examples import labelled_docs
 
 TYPES = {"PERSON": "PER", "ORG": "ORG", "GPE": "LOC", "LOC": "LOC"}
@@ -54,7 +55,8 @@ def _has_types(row: dict) -> bool:
 
 def heuristics_tables(relations: list[Relation], truth: np.ndarray) -> np.ndarray:
     """Show Tables 2 and 3, and return which pairs go on to the classifiers."""
-    parts = [PRESETS["wang2011"](batch) for batch in batches((r.doc, [r]) for r in relations)]
+    cases = batches((r.doc, [r]) for r in relations)
+    parts = [rejections(PRESETS["wang2011"], batch) for batch in cases]
     rejects = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
     filtered = np.any([rejects[name] for name in HEURISTICS], axis=0)
     types, true = np.array(list(map(type_pair, relations))), truth == Truth.RELATED

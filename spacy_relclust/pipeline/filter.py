@@ -1,15 +1,17 @@
 """The `relation_filter` component."""
 
 from dataclasses import fields, replace
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from spacy.language import Language
 
 from ..relation import Relation
-from ..tagging.batch import Batch
 from ..tagging.heuristics import PRESETS, Heuristics
 from .judging import Judge
+
+if TYPE_CHECKING:
+    from ..tagging.batch import Batch
 
 #: The value of a setting that is left to the preset.
 FromPreset = Literal["preset"]
@@ -49,10 +51,12 @@ class RelationFilter(Judge):
         self.name = name
         self.heuristics = heuristics
 
-    def _judge_batch(self, batch: Batch) -> list[Relation]:
+    def _judge_batch(self, batch: "Batch") -> list[Relation]:
+        from ..tagging.rejections import rejections
+
         judged = list(batch.candidates)
         pending = np.ones(len(batch), bool)
-        for name, rejects in self.heuristics(batch).items():
+        for name, rejects in rejections(self.heuristics, batch).items():
             for i in np.flatnonzero(rejects & pending).tolist():
                 judged[i] = replace(judged[i], rejected_by=name)
             pending &= ~rejects

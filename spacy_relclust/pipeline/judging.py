@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
+from typing import TYPE_CHECKING
 
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc
@@ -9,7 +10,9 @@ from spacy.util import minibatch
 
 from ..pairing import candidates_for
 from ..relation import Relation, set_candidates
-from ..tagging.batch import Batch, Case, batches
+
+if TYPE_CHECKING:
+    from ..tagging.batch import Batch, Case
 
 
 class Judge(Pipe):
@@ -30,8 +33,10 @@ class Judge(Pipe):
         """The candidates with this stage's verdicts, in order. The Doc is left unchanged."""
         return self.judge_many([(doc, candidates)])[0]
 
-    def judge_many(self, cases: Sequence[Case]) -> list[list[Relation]]:
+    def judge_many(self, cases: Sequence["Case"]) -> list[list[Relation]]:
         """`judge` for several Docs at once, which is faster."""
+        from ..tagging.batch import batches
+
         pending = [(doc, [c for c in found if c.rejected_by is None]) for doc, found in cases]
         judged = chain.from_iterable(map(self._judge_batch, batches(pending)))
         return [[c if c.rejected_by else next(judged) for c in found] for _, found in cases]
@@ -43,5 +48,5 @@ class Judge(Pipe):
                 set_candidates(doc, after)
         return docs
 
-    def _judge_batch(self, batch: Batch) -> list[Relation]:
+    def _judge_batch(self, batch: "Batch") -> list[Relation]:
         raise NotImplementedError

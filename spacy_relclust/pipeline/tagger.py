@@ -9,14 +9,13 @@ from spacy.language import Language
 from spacy.training import Example
 
 from ..errors import RelclustError
-from ..files import replacing
 from ..pairing import candidates_for
 from ..relation import Relation, get_candidates
-from ..tagging.batch import Batch, Case
 from .judging import Judge
 from .scorer import pair_key
 
 if TYPE_CHECKING:
+    from ..tagging.batch import Batch, Case
     from ..tagging.fitting import LabelledDoc
     from ..tagging.weights import Weights
 
@@ -94,6 +93,8 @@ class RelationTagger(Judge):
 
     def explain(self, relation: Relation, top: int | None = 10) -> list[tuple[str, float]]:
         """The weightiest features, each with what it adds to the log-odds of the score."""
+        from ..tagging.batch import Batch
+
         others = [
             c
             for c in get_candidates(relation.doc)
@@ -101,7 +102,7 @@ class RelationTagger(Judge):
         ]
         return self.weights.explain(Batch([(relation.doc, [relation, *others])]), 0)[:top]
 
-    def judge_many(self, cases: Sequence[Case]) -> list[list[Relation]]:
+    def judge_many(self, cases: Sequence["Case"]) -> list[list[Relation]]:
         lang = self.weights.lang
         for doc, _ in cases:
             if doc.lang_ != lang:
@@ -112,7 +113,7 @@ class RelationTagger(Judge):
                 )
         return super().judge_many(cases)
 
-    def _judge_batch(self, batch: Batch) -> list[Relation]:
+    def _judge_batch(self, batch: "Batch") -> list[Relation]:
         threshold = self.threshold
         judged = []
         for c, (score, marks) in zip(
@@ -181,6 +182,8 @@ class RelationTagger(Judge):
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        from ..files import replacing
+
         with replacing(Path(path) / MODEL_FILE) as scratch:
             scratch.write_bytes(self.to_bytes())
 
