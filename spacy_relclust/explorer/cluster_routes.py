@@ -62,6 +62,10 @@ def cluster_routes(browser: Browser) -> APIRouter:
     def themes_of(cluster: int, generation: str | None) -> list[ClusterTheme]:
         return browser.themes(cluster)
 
+    def saved(decision: Decision) -> Response:
+        """With all that follows from it, which spares the page a second request."""
+        return JSONResponse({**_describe(decision), "progress": _progress(browser)})
+
     @router.get("/overview")
     def overview() -> Response:
         with run.reading() as view:
@@ -74,32 +78,8 @@ def cluster_routes(browser: Browser) -> APIRouter:
 
     @router.get("/progress")
     def progress(since: str = "") -> Response:
-        """All that decisions change. The page asks often, to follow other tabs and the CLI."""
-        with run.reading() as view:
-            rules = run.rules_path.stat().st_mtime_ns if run.rules_path.exists() else 0
-            ids = hash(tuple(decision.id for decision in view.decisions))
-            stamp = f"{view.partition.generation}-{ids}-{rules}"
-            if stamp == since:
-                return JSONResponse(None)
-            decided = {
-                number: verdict
-                for number, verdict in enumerate(view.verdicts)
-                if verdict.state != "undecided" or verdict.flip or verdict.note
-            }
-            labels = {d.label for d in view.judged.values()} | {v.label for v in decided.values()}
-            return JSONResponse(
-                {
-                    "stamp": stamp,
-                    "generation": view.partition.generation,
-                    "rules": str(rules) if rules else None,
-                    "verdicts": {n: vars(v) for n, v in decided.items()},
-                    "tallies": browser.precision(),
-                    "labels": sorted(filter(None, labels)),
-                    "references": list(browser.references().items()),
-                    "detached": len(view.detached),
-                    "latest": _describe(view.decisions[-1]) if view.decisions else None,
-                }
-            )
+        """The page asks often, to follow other tabs and the CLI."""
+        return JSONResponse(_progress(browser, since))
 
     @router.post("/warm-up", dependencies=CLUSTERING)
     def warm_up() -> None:
@@ -164,12 +144,12 @@ def cluster_routes(browser: Browser) -> APIRouter:
 
     @router.post("/clusters/{cluster}")
     def decide(cluster: int, change: ClusterChange, generation: Generation = None) -> Any:
-        return _describe(run.decide(cluster, **change.model_dump(), generation=generation))
+        return saved(run.decide(cluster, **change.model_dump(), generation=generation))
 
     @router.post("/candidates/{candidate}")
     def judge(candidate: int, change: CandidateChange, generation: Generation = None) -> Any:
         with reading(generation):
-            return _describe(browser.amend(candidate, **change.model_dump(exclude_unset=True)))
+            return saved(browser.amend(candidate, **change.model_dump(exclude_unset=True)))
 
     @router.post("/undo")
     def undo(decision: Annotated[str, Body(embed=True)]) -> Any:
@@ -189,6 +169,34 @@ def cluster_routes(browser: Browser) -> APIRouter:
 
 def page_json(page: Page, **more: Any) -> Response:
     return JSONResponse({"total": page.total, "members": list(map(vars, page.members)), **more})
+
+
+def _progress(browser: Browser, since: str = "") -> dict[str, Any] | None:
+    """All that decisions change, or None if its stamp is still `since`."""
+    run = browser.run
+    with run.reading() as view:
+        rules = run.rules_path.stat().st_mtime_ns if run.rules_path.exists() else 0
+        ids = hash(tuple(decision.id for decision in view.decisions))
+        stamp = f"{view.partition.generation}-{ids}-{rules}"
+        if stamp == since:
+            return None
+        decided = {
+            number: verdict
+            for number, verdict in enumerate(view.verdicts)
+            if verdict.state != "undecided" or verdict.flip or verdict.note
+        }
+        labels = {d.label for d in view.judged.values()} | {v.label for v in decided.values()}
+        return {
+            "stamp": stamp,
+            "generation": view.partition.generation,
+            "rules": str(rules) if rules else None,
+            "verdicts": {number: vars(verdict) for number, verdict in decided.items()},
+            "tallies": browser.precision(),
+            "labels": sorted(filter(None, labels)),
+            "references": list(browser.references().items()),
+            "detached": len(view.detached),
+            "latest": _describe(view.decisions[-1]) if view.decisions else None,
+        }
 
 
 def _describe(decision: Decision) -> dict[str, str]:

@@ -4,12 +4,12 @@ import html
 import json
 import re
 from collections.abc import Sequence
-from importlib.resources import files
 from string import Template
 from typing import TYPE_CHECKING, Any
 
 from ..files import replacing
 from ..runs.partition import ORPHAN
+from .bundle import read, script, styles
 from .overview import overview_of
 
 if TYPE_CHECKING:
@@ -19,13 +19,6 @@ if TYPE_CHECKING:
 MAX_CLUSTERS = 200
 MAX_EXAMPLES = 8
 _MAX_ORPHANS = 40
-#: The page's own modules, each after those that it imports.
-_MODULES = (
-    *("dom", "colours", "pack", "bubbles", "cluster-list", "funnel", "examples", "overview"),
-    "report",
-)
-_STYLES = ("base", "overview", "examples")
-_MODULE_SYNTAX = re.compile(r"^import [^;]*;\n|^export ", re.MULTILINE)
 _TEXTS = ("before", "first", "between", "second", "after")
 _BRACKETED = re.compile(r"(.*?)\[(.*?)\](.*?)\[(.*?)\](.*)", re.DOTALL)
 
@@ -70,14 +63,10 @@ def _split(example: str) -> dict[str, Any]:
 
 
 def _page(data: dict[str, Any]) -> str:
-    def read(path: str) -> str:
-        return files(__package__).joinpath(path).read_text("utf-8")
-
     return Template(read("templates/report.html")).substitute(
         title=html.escape(data["title"]),
-        style="".join(read(f"static/{name}.css") for name in _STYLES),
+        style=styles(),
         # With no "<" in it, no document's text can end the element that holds it.
         data=json.dumps(data).replace("<", "\\u003c"),
-        # A file has no server to import modules from, so they are joined into one.
-        script="".join(_MODULE_SYNTAX.sub("", read(f"static/{name}.js")) for name in _MODULES),
+        script=script("report"),
     )

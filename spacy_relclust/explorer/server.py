@@ -1,23 +1,21 @@
 """Serves the explorer to this machine's browser, and to nobody else."""
 
-import mimetypes
 import re
 import socket
 import sys
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
-from pathlib import Path
 
 import uvicorn
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import FileResponse, JSONResponse
-from fastapi.staticfiles import StaticFiles
+from fastapi.responses import HTMLResponse, JSONResponse
 
 from ..errors import RelclustError
 from ..record import Record
 from ..runs.browse import Browser
 from ..runs.run import Run
+from .bundle import read, script, styles
 from .cluster_routes import cluster_routes
 from .rule_routes import rule_routes
 
@@ -26,7 +24,6 @@ USUAL_PORT = 8421
 _LOOPBACK = "127.0.0.1"
 #: With any port, since an SSH tunnel may change it.
 _OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?")
-_HERE = Path(__file__).parent
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -40,12 +37,18 @@ def create_app(run: Run, labelled: Iterable[Record] = ()) -> FastAPI:
     browser = Browser(run, labelled)
     app.include_router(cluster_routes(browser), prefix="/api")
     app.include_router(rule_routes(browser), prefix="/api/rules")
-    mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise
-    app.mount("/static", StaticFiles(directory=_HERE / "static"))
 
     @app.get("/")
     def page() -> Response:
-        return FileResponse(_HERE / "templates" / "explorer.html")
+        return HTMLResponse(read("templates/explorer.html"))
+
+    @app.get("/static/app.js")
+    def page_script() -> Response:
+        return Response(script("app"), media_type="text/javascript")
+
+    @app.get("/static/app.css")
+    def page_styles() -> Response:
+        return Response(styles("explorer"), media_type="text/css")
 
     @app.middleware("http")
     async def guard(request: Request, answer: Callable[[Request], Awaitable[Response]]) -> Response:

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from playwright.sync_api import expect
 
 from benchmarks.chromium import explorer_process
+from spacy_relclust.explorer.bundle import script
 from spacy_relclust.rules import RuleSet
 from tests.explorer.corpus import MARKUP, documents, make_run
 
@@ -189,5 +190,5 @@ def test_a_decision_survives_a_killed_server_and_a_new_discover(run, open_page, 
 
 
 def test_a_share_reads_as_none_or_all_only_if_it_is(page):
-    shown = "async () => [0, 0.001, 0.5, 0.998, 1].map((await import('./static/dom.js')).percent)"
+    shown = f"() => {{ {script('dom')} return [0, 0.001, 0.5, 0.998, 1].map(modules.dom.percent) }}"
     assert page.evaluate(shown) == ["0%", "1%", "50%", "99%", "100%"]

@@ -8,6 +8,7 @@ import { toast } from "./toast.js";
 const history = [];
 let queue = Promise.resolve();
 
+/** `work` may resolve to the run's progress, which then need not be asked for. */
 function enqueue(work) {
   queue = queue
     .then(work)
@@ -34,6 +35,7 @@ export function decide(...changes) {
       if (saved.length === 1) history.push(saved);
     }
     toast(`Saved: ${saved.map((d) => d.subject).join(" and ")} ${saved.at(-1).text}`);
+    return saved.at(-1).progress;
   });
 }
 

@@ -32,8 +32,9 @@ export function shareOf(clusters, share) {
 }
 
 /** One update at a time, so that an old answer cannot replace a newer one. */
-export function refresh() {
-  updating = updating.then(update, update);
+export function refresh(knownProgress) {
+  const next = () => update(knownProgress);
+  updating = updating.then(next, next);
   return updating;
 }
 
@@ -49,9 +50,9 @@ export function follow(onProblem) {
   document.addEventListener("visibilitychange", poll);
 }
 
-async function update() {
-  const progress = await get("progress", { since: run.progress?.stamp });
-  if (!progress) return;
+async function update(known) {
+  const progress = known ?? (await get("progress", { since: run.progress?.stamp }));
+  if (!progress || progress.stamp === run.progress?.stamp) return;
   const isRegrouped = progress.generation !== run.overview?.generation;
   if (isRegrouped) {
     const overview = await get("overview");
