@@ -42,7 +42,7 @@ CUES = {
             negotiation discuss discussion ?""",
         plans="""will 'll ’ll would shall agree agreement plan intend intent intention propose
             proposal offer bid seek aim expect hope want try attempt pledge promise pending
-            effort application""",
+            effort application approval option""",
         completions="complete finalize finalise consummate",
         carriers="true report claim allegation suggestion",
     ),

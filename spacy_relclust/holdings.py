@@ -18,7 +18,8 @@ _WHOLE = frozenset(
         *("common", "ordinary", "voting", "share", "capital", "operating"),
     }
 )
-_PARTS = frozenset({"stake", "interest", "some", "part", "portion", "half", "block", "any", "all"})
+_STAKES = frozenset({"stake", "interest"})
+_PARTS = _STAKES | {"some", "part", "portion", "half", "block", "any", "all"}
 _MOST = frozenset({"most", "majority", "control", "controlling", "remaining", "remainder", "rest"})
 _PERCENT = frozenset({"%", "percent", "pct", "per", "cent"})
 #: "The 45 percent of B that it does not already own" is the rest of B.
@@ -34,7 +35,8 @@ def controlling_holding(descent: Sequence[Token], mention: Span) -> int:
             top = position
         elif word.lower_ not in ("of", "in"):
             break
-    if top == len(descent):
+    # "B's stake" is in some other company.
+    if top == len(descent) or (descent[-1].i >= mention.end and descent[-1].lower_ in _STAKES):
         return 0
     after = " ".join(word.lower_ for word in mention.doc[mention.end : mention.end + 12])
     is_enough = _gives_control(descent[top], mention) or _NOT_OWNED.search(after)

@@ -144,7 +144,7 @@ def _is_own_act(noun: Token, verb: Token) -> bool:
         return False
     # By the words, for the parser gives the "its" of "its $9 a share offer" to the share.
     for word in reversed(before):
-        if word.lower_ in ("its", "the") or word.tag_ in ("VB", "VBZ", "TO", "CC"):
+        if word.lower_ in ("its", "the", "an") or word.tag_ in ("VB", "VBZ", "TO", "CC"):
             return word.lower_ == "its"
         if word.pos_ == "ADP" and word.lower_ != "per":
             break

@@ -57,12 +57,20 @@ def test_wordings_and_paths_agree(english, text, expected):
         "Norvik said it refused to buy Telmo for cash.",
         "Norvik dropped its plan to buy Telmo for cash.",
         "Norvik said its rival agreed to buy Telmo for cash.",
+        "Norvik plans to buy all of Telmo's stake for cash.",
         "Norvik does not want to buy Telmo for cash.",
         "Norvik praised the bank's plan to buy Telmo for cash.",
     ],
 )
 def test_a_denial_or_another_party_stays_out_of_the_plain_verb(english, text):
     assert wording_and_path(text, english)[0] != "buy"
+
+
+def test_a_company_does_not_buy_itself(english):
+    doc = marked_doc("[Telmo Inc:ORG] said it received an offer to buy [Telmo:ORG].", english)
+    (item,) = items_of([Relation(*doc.ents)])
+    assert "received" in item.wording
+    assert doc[Syntax(doc).core_path(*doc.ents)[0].reached].text == "said"
 
 
 def test_an_act_with_another_doer_is_not_the_subjects(english):

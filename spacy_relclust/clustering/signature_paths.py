@@ -3,7 +3,15 @@
 from spacy.tokens import Span, Token
 
 from ..cues import CUES
-from ..shortcuts import SUBJECTS, head_of, is_denial, is_doer, sharing_subject, standing_for
+from ..entities.short_names import is_same_name
+from ..shortcuts import (
+    SUBJECTS,
+    head_of,
+    is_denial,
+    is_doer,
+    sharing_subject,
+    standing_for,
+)
 from .signature_tokens import VERBAL, Tokens, Unit, label_ids
 
 # The labels of spaCy's English and German pipelines, and of Universal Dependencies.
@@ -82,6 +90,7 @@ def _shortened(
     doc = first.doc
     above, below = [doc[i] for i in up[:0:-1]], [doc[i] for i in down[:0:-1]]
     is_subject = bool(up and below) and is_doer(doc[up[-1]], below[0])
+    is_subject = is_subject and not is_same_name(first, second)
     spelling = standing_for(above, first)
     if (count := standing_for(below, second)) and below[-count].dep_ not in SUBJECTS:
         down, below = down[:1] + down[count + 1 :], below[:-count]

@@ -3,12 +3,15 @@
 from spacy.tokens import Doc, Span, Token
 
 from ..holdings import BIDS
+from ..lemmas import lemma_of
 from ..shortcuts import VERBS, head_of
 from .board import ORG
 
 _OBJECT_OF = {"VERB": "dobj", "ADP": "pobj"}
 _MODIFIERS = ("poss", "compound", "nmod")
 _LOOSE = ("punct", "dep", "npadvmod")
+#: The words that a preposition before a company belongs to, if one is near.
+_DEALS = {"for": BIDS, "to": {"sale", "sell"}, "into": {"merger", "merge"}}
 #: The most tokens between two names of a list, as in "Telmo <TEL> and <Ixa>".
 _LIST_GAP = 6
 
@@ -29,7 +32,7 @@ def reattach_names(doc: Doc) -> None:
             _hang(lost, *place)
         if head.dep_ in _OBJECT_OF.values() and _owns_what_follows(name):
             head.dep_ = "poss"
-        _return_to_bid(head)
+        _return_to_deal(head)
         previous = name
 
 
@@ -69,15 +72,18 @@ def _owns_what_follows(name: Span) -> bool:
     return [word.text for word in name.doc[name.end : name.end + 2]] in (["'s", "<"], [">", "'s"])
 
 
-def _return_to_bid(head: Token) -> None:
+def _return_to_deal(head: Token) -> None:
     """In "an offer of $9 a share for Telmo", the price draws the "for" away from the offer."""
-    link = next(
-        (word for word in head.ancestors if word.lower_ == "for" or word.pos_ in VERBS), None
-    )
-    if link is None or link.lower_ != "for":
+    above = (word for word in head.ancestors if word.lower_ in _DEALS or word.pos_ in VERBS)
+    link = next(above, None)
+    if link is None or link.lower_ not in _DEALS:
         return
     for word in reversed(head.doc[link.sent.start : link.i]):
-        if word.lower_ in BIDS and word.pos_ == "NOUN":
+        if lemma_of(word) in _DEALS[link.lower_] and word.dep_ not in _MODIFIERS:
             _hang(link, word, "prep")
-        if word.lower_ in (*BIDS, "for", ",") or word.pos_ in VERBS or word.ent_type_ == ORG:
+            return
+        is_clause = word.pos_ in VERBS and word.dep_ != "amod"
+        # What is sold comes before the buyer, but nothing like it before the target of a bid.
+        is_aside = link.lower_ == "for" and (word.text == "," or word.ent_type_ == ORG)
+        if is_clause or is_aside or word.lower_ == link.lower_:
             return

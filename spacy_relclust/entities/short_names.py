@@ -1,5 +1,7 @@
 """Once a text has said "Sealy Foods Inc", its "Sealy" is no town and no person."""
 
+from spacy.tokens import Span
+
 from .board import ORG, PLACES, NameBoard, is_generic, is_legal_form, is_ticker
 from .mention import Mention, is_capitalised, word_list
 
@@ -32,6 +34,12 @@ def mark_short_names(board: NameBoard, companies: list[Mention]) -> None:
             end = _end_of_short_name(board, start, stems[word.lower()])
             if end > start and board.words[end - 1] not in surnames and _is_free(board, start, end):
                 board.claim(start, end, ORG)
+
+
+def is_same_name(first: Span, second: Span) -> bool:
+    """True for "Sealy Inc" and "Sealy"."""
+    one, two = ([w.lower_ for w in name if not is_legal_form(w.text)] for name in (first, second))
+    return one == two
 
 
 def _alias_of(board: NameBoard, company: Mention) -> Mention | None:

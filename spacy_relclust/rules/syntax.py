@@ -8,8 +8,16 @@ from typing import NamedTuple
 import numpy as np
 from spacy.tokens import Doc, Span
 
+from ..entities.short_names import is_same_name
 from ..relation import entities_of
-from ..shortcuts import SUBJECTS, head_of, is_doer, sharing_subject, standing_for, subject_of
+from ..shortcuts import (
+    SUBJECTS,
+    head_of,
+    is_doer,
+    sharing_subject,
+    standing_for,
+    subject_of,
+)
 
 _CONJUNCTIONS = frozenset({"and", "or", "nor", "&", "und", "oder"})
 _LIST_WORDS = _CONJUNCTIONS | {",", "a", "an", "the"}
@@ -72,7 +80,8 @@ class Syntax:
         below = [doc[arc.reached] for arc in arcs if not arc.up][:-1]
         if (count := standing_for(below, second)) and below[-count].dep_ not in SUBJECTS:
             arcs = [*arcs[: -count - 1], arcs[-count - 1]._replace(reached=arcs[-1].reached)]
-        if len(arcs) < 3 or arcs[1].up:
+        # It is someone else who buys in "B said it received an offer to buy B".
+        if len(arcs) < 3 or arcs[1].up or is_same_name(first, second):
             return arcs
         start, descent = arcs[0], [doc[arc.reached] for arc in arcs[1:-1]]
         role = doc[start.child]

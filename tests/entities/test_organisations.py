@@ -61,6 +61,19 @@ def test_the_for_of_a_bid_goes_back_to_it():
     assert doc[4].head.text == "offer"
 
 
+def test_the_buyer_goes_back_to_the_sale():
+    doc = Doc(
+        BLANK.vocab,
+        ["completed", "the", "sale", "of", "Telmo", "to", "Norvik"],
+        heads=[0, 2, 0, 2, 3, 0, 5],
+        deps=["ROOT", "det", "dobj", "prep", "pobj", "dative", "pobj"],
+        pos=["VERB", "DET", "NOUN", "ADP", "PROPN", "ADP", "PROPN"],
+        ents=["O", "O", "O", "O", "B-ORG", "O", "B-ORG"],
+    )
+    reattach_names(doc)
+    assert (doc[5].head.text, doc[5].dep_) == ("sale", "prep")
+
+
 def test_an_owner_is_not_the_object():
     doc = Doc(
         BLANK.vocab,
