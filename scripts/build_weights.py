@@ -43,7 +43,7 @@ def main() -> None:
     for features in FEATURES:
         is_wang = features != "default"
         taught = passing(heuristics, docs) if is_wang else docs  # type: ignore[arg-type]
-        weights = fit_weights(taught, features)
+        weights = fit_weights(taught, features, tailored=False)
         weights = replace(weights, threshold=WANG_THRESHOLD if is_wang else THRESHOLD)
         with replacing(DATA / f"{features}.crf") as scratch:
             size = scratch.write_bytes(weights.to_bytes())

@@ -46,8 +46,11 @@ class Features:
         self.batch, self.feature_set = batch, feature_set
         self.wording = Wording(batch, lemmas=feature_set == "syntax")
 
-    def pairs(self) -> Sequences:
-        """A sequence for each candidate."""
+    def pairs(self, *, tailored: bool = False) -> Sequences:
+        """A sequence for each candidate.
+
+        tailored: add what fits only one corpus: its names, and more of its own entity labels.
+        """
         batch = self.batch
         if self.feature_set not in FEATURES["default"]:
             return _wang_sequences(batch, self.wording, typed=self.feature_set == "wang2011")
@@ -70,9 +73,12 @@ class Features:
             item[order] = ranges(np.ones_like(lengths), lengths)[1]
             blocks.append(replace(self._block("path", owner, steps, pair), item=item))
             owner, token = owner[order], token[order]
-        return Sequences(
-            [*blocks, self._block("pair", candidates, pair, {})], lengths, owner, token
-        )
+        if tailored:
+            name = self.wording.attribute("LOWER")[batch.end - 1]
+            pair |= {"name1": name[batch.first], "name2": name[batch.second]}
+            blocks.append(self._block("tailored", candidates, pair, {}))
+        blocks.append(self._block("pair", candidates, pair, {}))
+        return Sequences(blocks, lengths, owner, token)
 
     def mentions(self, chosen: Array) -> Sequences:
         """A sequence of one item for each chosen mention, to tell sound ones from errors."""

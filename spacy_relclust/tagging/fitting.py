@@ -12,14 +12,19 @@ from ..errors import RelclustError
 from ..relation import Relation
 from .batch import Array, Batch, batches, is_parsed, sequence_ids
 from .crf import Crf, probability, weighted_sum
-from .crfsuite import Examples
+from .crfsuite import CrfsuiteExamples
+from .examples import Examples
 from .features import FEATURES, Features
 from .rivals import has_every_pair, rivalry
 from .scope import untaught_kinds
 from .weights import Scorer, Weights
 
-FOLDS = 3
-PAIR_L2, MENTION_L2 = 25.0, 8.0
+FOLDS = 4
+#: Noisy labels want a stronger penalty, so held-out sentences choose among these.
+PAIR_L2 = (10.0, 25.0, 60.0)
+USUAL_L2, MENTION_L2 = 25.0, 3.0
+#: A few examples are few because a person chose them, so they are held back less.
+EXAMPLES_PER_L2 = 100
 #: With fewer examples of either class, held-out scores say too little to calibrate on.
 MIN_TO_CALIBRATE = 30
 MIN_FOR_RIVALS = 200
@@ -41,11 +46,16 @@ class LabelledDoc(NamedTuple):
 
 
 def fit_weights(
-    labelled: Iterable[LabelledDoc], features: str = "default", prior: Weights | None = None
+    labelled: Iterable[LabelledDoc],
+    features: str = "default",
+    prior: Weights | None = None,
+    *,
+    tailored: bool = True,
 ) -> Weights:
     """Fit, calibrate on held-out sentences, and choose the threshold with the best F1 on them.
 
     prior: weights to build on. They are ignored for text in another language.
+    tailored: whether the weights may learn names.
     """
     docs = [item for item in labelled if item.candidates]
     docs.sort(key=lambda item: (is_parsed(item.doc), crc32(item.doc.text.encode()), item.truth))
@@ -60,13 +70,13 @@ def fit_weights(
     for name in FEATURES[features]:
         if name == "syntax" and not is_parsed(docs[0].doc):
             continue
-        scorer, threshold = _fit_pairs(plain, truth, name, priors.get(name))
+        scorer, threshold = _fit_pairs(plain, truth, name, priors.get(name), tailored)
         if is_default and (truth == Truth.ENTITY_ERROR).sum() >= MIN_TO_CALIBRATE:
             mentions, doubted = _fit_mentions(plain, truth, name)
             scorer = scorer._replace(mentions=mentions)
         scorers[name] = scorer
         thresholds.append(threshold)
-    return Weights(lang, thresholds[0], scorers, untaught_kinds(plain), doubted)
+    return Weights(lang, thresholds[0], scorers, untaught_kinds(plain), doubted, tailored)
 
 
 def _check_classes(related: Array) -> None:
@@ -87,7 +97,7 @@ def _check_classes(related: Array) -> None:
 
 
 def _fit_pairs(
-    plain: list[Batch], truth: Array, feature_set: str, prior: Scorer | None
+    plain: list[Batch], truth: Array, feature_set: str, prior: Scorer | None, tailored: bool
 ) -> tuple[Scorer, float]:
     sentence = np.concatenate([_sentence_ids(batch)[batch.first] for batch in plain])
     is_default = feature_set in FEATURES["default"]
@@ -97,27 +107,25 @@ def _fit_pairs(
         # Some pairs are shown again without entity labels, for text that has none.
         views += [batch.unlabelled() for batch in plain]
         rows = np.concatenate((real, len(truth) + real[sentence[real] % UNLABELLED_ONE_IN == 0]))
-    parts = [Features(view, feature_set).pairs() for view in views]
-    examples = Examples(parts, prior.pairs if prior else None)
+    parts = [Features(view, feature_set).pairs(tailored=tailored) for view in views]
+    examples = Examples(parts, prior and prior.pairs) if is_default else CrfsuiteExamples(parts)
     related = truth[rows % len(truth)] == Truth.RELATED
-    crf, _ = examples.fit(rows, related, PAIR_L2)
-    held_out = _held_out_log_odds(
-        examples, rows, related, np.resize(sentence, len(examples.lengths))
-    )
-    if held_out is None:
-        return Scorer(crf), UNCALIBRATED_THRESHOLD
+    gentle = min(USUAL_L2, 1 + len(rows) / EXAMPLES_PER_L2)
+    fold = np.resize(sentence // UNLABELLED_ONE_IN % FOLDS, len(examples.lengths))
+    if not _can_hold_out(related, fold[rows]):
+        return Scorer(examples.fit(rows, related, gentle)[0]), UNCALIBRATED_THRESHOLD
 
-    held_out, related = held_out[: len(truth)], related[: len(real)]
-    inputs = held_out[:, None]
-    if is_default and has_every_pair(plain) and related.sum() >= MIN_FOR_RIVALS:
-        shares = np.split(probability(held_out), np.cumsum([len(batch) for batch in plain])[:-1])
-        inputs = np.hstack((inputs, np.vstack(list(map(rivalry, plain, shares)))))
-    shift, *factors = _logistic_fit(inputs[real], related)
-    ranked = related[np.argsort(-inputs[real] @ factors)]
-    f1 = 2 * np.cumsum(ranked) / (np.arange(1, len(ranked) + 1) + ranked.sum())
-    # For calibrated scores, F1 peaks at the threshold that is half of that peak.
-    threshold = round(float(f1.max()) / 2, 2)
-    if len(factors) > 1:
+    answers = related[: len(real)]
+    has_rivals = is_default and has_every_pair(plain) and answers.sum() >= MIN_FOR_RIVALS
+    trials = {}
+    for l2 in sorted({min(gentle, PAIR_L2[0]), *PAIR_L2}) if is_default else [gentle]:
+        held_out = _held_out_log_odds(examples, rows, related, fold, l2)[: len(truth)]
+        inputs = _with_rivals(plain, held_out) if has_rivals else held_out[:, None]
+        trials[l2] = _calibrate(inputs[real], answers)
+    l2 = min(trials, key=lambda tried: trials[tried].loss)
+    crf, _ = examples.fit(rows, related, l2)
+    _, shift, factors, threshold = trials[l2]
+    if has_rivals:
         return Scorer(weighted_sum([(1.0, crf)], 0.0), rivalry=(shift, *factors)), threshold
     return Scorer(weighted_sum([(factors[0], crf)], shift)), threshold
 
@@ -137,7 +145,7 @@ def _fit_mentions(
     doubted = np.unique(labels[suspects][~sound[suspects]])
     known_sound = np.flatnonzero(sound & np.isin(labels, doubted))
     parts = [Features(b, feature_set).mentions(np.arange(len(b.start))) for b in plain]
-    examples = Examples(parts, None)
+    examples = Examples(parts)
 
     # A pair's label does not say which mention is wrong. First blame both, then the likelier.
     rows = np.union1d(known_sound, suspects[~sound[suspects]])
@@ -154,24 +162,43 @@ def _sentence_ids(batch: Batch) -> Array:
     return ids[batch.sentence[batch.start]]
 
 
+def _can_hold_out(related: Array, fold: Array) -> bool:
+    enough = np.bincount(related, minlength=2).min() >= MIN_TO_CALIBRATE
+    return enough and all(len(set(related[fold != number])) == 2 for number in range(FOLDS))
+
+
 def _held_out_log_odds(
-    examples: Examples, rows: Array, related: Array, sentence: Array
-) -> Array | None:
-    """Each sequence's log-odds from a CRF that never saw its sentence. None if too few to tell."""
-    folds = [sentence % FOLDS == number for number in range(FOLDS)]
-    too_few = np.bincount(related, minlength=2).min() < MIN_TO_CALIBRATE
-    if too_few or any(len(set(related[~fold[rows]])) < 2 for fold in folds):
-        return None
-    log_odds = np.zeros(len(sentence))
-    for fold in folds:
-        taught = ~fold[rows]
-        log_odds[fold] = examples.fit(rows[taught], related[taught], PAIR_L2)[1][fold]
+    examples: Examples, rows: Array, related: Array, fold: Array, l2: float
+) -> Array:
+    """Each sequence's log-odds from a CRF that never saw its fold."""
+    log_odds = np.zeros(len(fold))
+    for number in range(FOLDS):
+        taught, held = fold[rows] != number, fold == number
+        log_odds[held] = examples.fit(rows[taught], related[taught], l2)[1][held]
     return log_odds
 
 
-def _logistic_fit(inputs: Array, related: Array) -> list[float]:
-    """The intercept, then a factor for each input."""
+def _with_rivals(plain: list[Batch], log_odds: Array) -> Array:
+    scores = np.split(probability(log_odds), np.cumsum([len(batch) for batch in plain])[:-1])
+    return np.column_stack((log_odds, np.vstack(list(map(rivalry, plain, scores)))))
+
+
+class _Calibration(NamedTuple):
+    loss: float
+    shift: float
+    #: One for each input.
+    factors: list[float]
+    threshold: float
+
+
+def _calibrate(inputs: Array, related: Array) -> _Calibration:
     from sklearn.linear_model import LogisticRegression
 
     fitted = LogisticRegression(max_iter=1000).fit(inputs, related)
-    return [*fitted.intercept_.tolist(), *fitted.coef_[0].tolist()]
+    log_odds = fitted.decision_function(inputs)
+    loss = np.logaddexp(0, np.where(related, -log_odds, log_odds)).mean()
+    ranked = related[np.argsort(-log_odds)]
+    f1 = 2 * np.cumsum(ranked) / (np.arange(1, len(ranked) + 1) + ranked.sum())
+    # For calibrated scores, F1 peaks at the threshold that is half of that peak.
+    threshold = round(float(f1.max()) / 2, 2)
+    return _Calibration(loss, float(fitted.intercept_[0]), fitted.coef_[0].tolist(), threshold)

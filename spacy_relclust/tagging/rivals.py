@@ -12,14 +12,18 @@ NAMES = (
     "best other pair of the second mention",
     "both mentions have other partners",
     "other items of the list score higher",
+    "share of the sentence's scores",
+    "share of the first mention's scores",
+    "share of the second mention's scores",
 )
 
 
 def rivalry(batch: Batch, scores: Array) -> Array:
     """A row for each candidate, with a column for each of `NAMES`."""
     count = len(batch)
-    in_sentence = _best_other(batch.sentence[batch.start[batch.first]], scores)
-    by_mention = _best_other(np.concatenate((batch.first, batch.second)), np.tile(scores, 2))
+    sentence = batch.sentence[batch.start[batch.first]]
+    ends, twice = np.concatenate((batch.first, batch.second)), np.tile(scores, 2)
+    in_sentence, by_mention = _best_other(sentence, scores), _best_other(ends, twice)
     first, second = by_mention[:count], by_mention[count:]
     leader = Layout(batch).leader
     lists = leader[batch.first] * len(leader) + leader[batch.second]
@@ -32,6 +36,8 @@ def rivalry(batch: Batch, scores: Array) -> Array:
         second,
         np.minimum(first, second),
         fellows,
+        _share(sentence, scores),
+        *_share(ends, twice).reshape(2, count),
     )
     return np.stack(columns, axis=1)
 
@@ -44,6 +50,10 @@ def has_every_pair(batches: list[Batch]) -> bool:
         sizes = np.bincount(sentence)[np.unique(sentence[batch.first])]
         possible += int((sizes * (sizes - 1) // 2).sum())
     return sum(map(len, batches)) >= 0.9 * possible
+
+
+def _share(group: Array, scores: Array) -> Array:
+    return scores / np.maximum(np.bincount(group, scores)[group], np.finfo(float).tiny)
 
 
 def _best_other(group: Array, scores: Array) -> Array:

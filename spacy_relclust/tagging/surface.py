@@ -159,6 +159,9 @@ def mention_columns(batch: Batch, wording: Wording) -> dict[str, Column]:
         "last_word": wording.word[last],
         "left": wording.nearby(wording.masked_coarse, start, -1),
         "right": wording.nearby(wording.masked_coarse, last, 1),
+        "far_left": wording.nearby(wording.masked_coarse, start, -2),
+        "far_right": wording.nearby(wording.masked_coarse, last, 2),
+        "shapes": wording.spelled(shape, start, batch.end),
         "left_word": wording.nearby(wording.masked_word, start, -1),
         "right_word": wording.nearby(wording.masked_word, last, 1),
     }

@@ -18,7 +18,7 @@ from .lexicon import DATA
 from .scope import special_kinds
 
 #: Weights fit only the features that they were trained on: raise this when those change.
-VERSION = 1
+VERSION = 2
 _MAGIC = b"relclust-tagger"
 Marks = tuple[tuple[int, int], ...]
 
@@ -44,11 +44,13 @@ class Weights:
     untaught: tuple[str, ...]
     #: The labels whose recogniser's errors training showed.
     doubted: tuple[str, ...]
+    #: Whether the features include names, which the shipped weights never do.
+    tailored: bool
 
     def tag(self, batch: Batch, threshold: float) -> list[tuple[float | None, Marks | None]]:
         """Each candidate's probability and its REL tokens, or None where it cannot be judged."""
         scorer, features = self._prepare(batch)
-        sequences = features.pairs()
+        sequences = features.pairs(tailored=self.tailored)
         log_odds = scorer.pairs.log_odds(sequences)
         if scorer.rivalry:
             log_odds = _second_look(batch, scorer, log_odds).sum(axis=1)
@@ -64,7 +66,7 @@ class Weights:
             if kind in self.untaught and mask[number]:
                 return [(f"not judged: training showed no pairs of the kind {kind!r}", 0.0)]
         scorer, features = self._prepare(batch)
-        sequences = features.pairs()
+        sequences = features.pairs(tailored=self.tailored)
         parts = scorer.pairs.explain(sequences, number)
         if scorer.rivalry:
             shift, _, *terms = _second_look(batch, scorer, scorer.pairs.log_odds(sequences))[number]
@@ -115,7 +117,7 @@ class Weights:
             for name, s in self.scorers.items()
         }
         body = srsly.msgpack_dumps(
-            (self.lang, self.threshold, scorers, self.untaught, self.doubted)
+            (self.lang, self.threshold, scorers, self.untaught, self.doubted, self.tailored)
         )
         return _header(body) + b"\n" + body
 
@@ -131,12 +133,12 @@ class Weights:
             )
         if header != _header(body):
             raise RelclustError(f"{origin} is truncated or corrupt. Restore it or train it again.")
-        lang, threshold, stored, untaught, doubted = srsly.msgpack_loads(body)
+        lang, threshold, stored, untaught, doubted, tailored = srsly.msgpack_loads(body)
         scorers = {
             name: Scorer(Crf.from_bytes(pairs), mentions and Crf.from_bytes(mentions), tuple(rest))
             for name, (pairs, mentions, rest) in stored.items()
         }
-        return cls(lang, threshold, scorers, tuple(untaught), tuple(doubted))
+        return cls(lang, threshold, scorers, tuple(untaught), tuple(doubted), tailored)
 
 
 @cache

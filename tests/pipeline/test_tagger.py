@@ -20,6 +20,8 @@ RELATED = [
     "[Ada Park:PERSON], a professor at [Brixa University:ORG], disagreed.",
     "[Norvik:ORG] spokesman [Ben Okoro:PERSON] declined to comment.",
     "They work for [Norway:GPE]'s [Fjord Bank:ORG].",
+    "[Norvik Corp:ORG] said it agreed to buy [Brixa Foods Inc.:ORG]",
+    "It works, said [Ben Okoro:PERSON], a spokesman for [Brixa Foods Inc.:ORG]",
     "She was born in [Austin:GPE], [Texas:GPE].",
     "The [Republican:NORP] [Ben Okoro:PERSON] won the seat.",
 ]
@@ -196,7 +198,7 @@ def test_a_damaged_model_is_a_clear_error(data):
 
 def test_a_newer_or_missing_model_is_a_clear_error(tmp_path):
     with pytest.raises(RelclustError, match="Upgrade"):
-        make_tagger().from_bytes(make_tagger().to_bytes().replace(b" 1 ", b" 2 ", 1))
+        make_tagger().from_bytes(make_tagger().to_bytes().replace(b" 2 ", b" 99 ", 1))
     with pytest.raises(RelclustError, match="missing"):
         make_tagger().from_disk(tmp_path)
 

@@ -9,7 +9,8 @@ from sklearn_crfsuite import CRF
 from spacy_relclust.pairing import Pairing
 from spacy_relclust.tagging.batch import Batch, scramble
 from spacy_relclust.tagging.crf import Crf
-from spacy_relclust.tagging.crfsuite import Examples, tagging
+from spacy_relclust.tagging.crfsuite import CrfsuiteExamples, tagging
+from spacy_relclust.tagging.examples import Examples
 from spacy_relclust.tagging.features import Features
 from spacy_relclust.tagging.rivals import rivalry
 from spacy_relclust.tagging.weights import shipped_weights
@@ -28,11 +29,9 @@ def batch(english):
 
 
 @pytest.mark.parametrize("feature_set", ["syntax", "wang2011"])
-@pytest.mark.parametrize("builds_on", [False, True])
-def test_decoding_agrees_with_crfsuite(batch, feature_set, builds_on):
+def test_decoding_agrees_with_crfsuite(batch, feature_set):
     sequences = Features(batch, feature_set).pairs()
-    shipped = shipped_weights("default" if feature_set == "syntax" else feature_set)
-    examples = Examples([sequences], shipped.scorers[feature_set].pairs if builds_on else None)
+    examples = CrfsuiteExamples([sequences])
     rows = np.arange(len(batch))
     items = list(examples.items(rows))
     tags = list(map(tagging, examples.lengths, rows % 3 == 0))
@@ -45,9 +44,20 @@ def test_decoding_agrees_with_crfsuite(batch, feature_set, builds_on):
 
     crf, log_odds = examples.export(peer)
     assert log_odds == pytest.approx(expected, abs=1e-3)
-    # Building on other weights drops the negligible ones.
     stored = Crf.from_bytes(crf.to_model().to_bytes()).to_model()
-    assert stored.predict(sequences) == pytest.approx(expected, abs=0.3 if builds_on else 1e-3)
+    assert stored.predict(sequences) == pytest.approx(expected, abs=1e-3)
+
+
+@pytest.mark.parametrize("builds_on", [False, True])
+def test_a_fit_learns_its_examples_and_decodes_as_it_was_fitted(batch, builds_on):
+    sequences = Features(batch, "syntax").pairs()
+    prior = shipped_weights("default").scorers["syntax"].pairs if builds_on else None
+    rows = np.arange(len(batch))
+    related = rows % 3 == 0
+    crf, log_odds = Examples([sequences], prior).fit(rows, related, l2=1.0)
+    assert ((log_odds > 0) == related).all()
+    # Building on other weights drops the negligible ones.
+    assert crf.log_odds(sequences) == pytest.approx(log_odds, abs=0.5 if builds_on else 1e-3)
 
 
 @given(st.sets(st.integers(0, 300)), st.booleans())

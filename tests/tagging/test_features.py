@@ -9,6 +9,7 @@ from spacy_relclust.tagging.batch import Batch
 from spacy_relclust.tagging.features import Features
 from spacy_relclust.tagging.layout import Layout
 from spacy_relclust.tagging.paths import find_paths
+from spacy_relclust.tagging.weights import shipped_weights
 from tests.markup import BLANK, marked_doc
 
 
@@ -63,6 +64,8 @@ def test_no_feature_holds_a_name(english):
     assert not any(
         name in text.lower() for name in ("adalbert", "zwick", "quillon", "norvik", "qx")
     )
+    assert "name1=zwick" in described(features.pairs(tailored=True))
+    assert not shipped_weights("default").tailored
 
 
 def test_wang_features_are_the_papers(english):
