@@ -26,7 +26,6 @@ _BLANK_LINE: Symbol = (("LOWER", "\n\n"),)
 _APPOSITIONS: Symbol = (("DOWN", "appos"), ("OP", "*"))
 _DISTANCES = (0, 1, 2, 3, 4, 6, 8, 12, 16, 24)
 _MAX_EXACT = 5
-_MAX_CLUES = 5000
 
 
 @dataclass(frozen=True)
@@ -49,6 +48,12 @@ class Clue:
         words = steps[: -2 if steps[-1:] == [dict(_APPOSITIONS)] else -1]
         is_worded = bool(words) and all("LEMMA" in step for step in words)
         return is_worded and all("UP" in step or "DOWN" in step for step in steps)
+
+    @property
+    def is_end_of_path(self) -> bool:
+        """Whether it is a path that is tied to one of the mentions at least."""
+        steps = self.value if self.key == "path" and isinstance(self.value, list) else []
+        return bool(steps) and steps.count(dict(_GAP)) < 2
 
     @property
     def is_whole_context(self) -> bool:
@@ -78,7 +83,7 @@ class Word(NamedTuple):
 
 
 def find_clues(
-    index: CandidateIndex, names: Collection[str], wanted: Flags
+    index: CandidateIndex, names: Collection[str], wanted: Flags, most: int
 ) -> tuple[list[Clue], Flags]:
     """The clues that rows suggest most, simplest first, and for each the rows where it holds.
 
@@ -95,7 +100,7 @@ def find_clues(
         for suggestion in dict.fromkeys(_suggest(**{view: views[view][row] for view in views})):
             counts[suggestion] += say if is_wanted else 1
     least = 1 if wanted.sum() < 30 else 3
-    ranked = sorted(counts, key=counts.__getitem__, reverse=True)[:_MAX_CLUES]
+    ranked = sorted(counts, key=counts.__getitem__, reverse=True)[:most]
     vocab = index.tokens.vocabs[0]
     clues = [_as_clue(*suggestion, vocab) for suggestion in ranked if counts[suggestion] >= least]
     clues.sort(key=_preference)
@@ -130,6 +135,11 @@ def _suggest(
                 yield key, symbols[:size][:: -1 if key == "before" else 1]
         if words and words[0].pos:
             yield key, (words[0].kind,)
+        if key == "after" and words and words[0].pos == "ADP":
+            # "of Tellus" ties the mention to another.
+            for word in words[1:5]:
+                if word.entity:
+                    yield key, (words[0].kind, (("OP", "{0,3}"),), _once(word.symbol))
         for distance, word in enumerate(words):
             # A rival mention nearby, or a word a little way off.
             for most in (2, 6, MARGIN) if word.entity else (2,) * bool(word.lemma):
@@ -177,7 +187,7 @@ def _from_path(words: list[Word]) -> Iterator[Suggestion]:
     told = [_once(word.symbol) for word in words[:-1]]
     steps = (*(arc + word for arc, word in zip(arcs, told, strict=False)), arcs[-1])
     yield from (
-        ("path", ((("OP", f"{{{least},}}"),),)) for least in range(2, min(len(arcs), 8) + 1)
+        ("path", ((("OP", f"{{{least},}}"),),)) for least in range(1, min(len(arcs), 8) + 1)
     )
     core = len(arcs)
     while core > 1 and arcs[core - 1] == (("DOWN", "appos"),):

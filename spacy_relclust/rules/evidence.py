@@ -1,8 +1,10 @@
 """What rules are learned from: candidates, and whatever is known of each."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple, Protocol
 from zlib import crc32
@@ -62,6 +64,10 @@ class Evidence:
     scores: NDArray[np.float32]
     #: Lemmas that no rule may quote.
     names: frozenset[str]
+
+    @cached_property
+    def label_counts(self) -> Counter[str]:
+        return Counter(label for known in self.facts for label, _ in known or ())
 
     @classmethod
     def of(cls, examples: Iterable[Judged]) -> "Evidence":

@@ -16,25 +16,37 @@ from .drafting import Draft, draft_rules
 from .evidence import Evidence, Fact
 from .index import CandidateIndex
 from .report import Learned, report_on
-from .rule import VERSION, Json, Rule, fingerprint
+from .rule import VERSION, Json, Rule, count_literals, fingerprint
 from .ruleset import RuleSet
 from .selection import ROUNDS, Rounds, choose
-from .table import Amounts, ClueTable
+from .synonyms import synonyms_in, with_synonyms
+from .table import MAX_LITERALS, Amounts, ClueTable
 from .tokens import Flags, Rows
 from .wordings import presume
 
 #: With fewer documents than this, single candidates are held out.
 _FEW_SOURCES = 10
 _EXAMPLE_LENGTH = 160
+#: A rule that adds less than this share of its label's candidates is not worth reading.
+_LEAST_SHARE = 0.003
 
 
 class _Effort(NamedTuple):
     #: For each pair of types, the most candidates of one kind (a fact, unrelated, undecided).
     sample: int
+    clues: int
     rounds: Rounds
 
 
-_THOROUGH, _BRISK = _Effort(2500, ROUNDS), _Effort(500, ROUNDS[-2:])
+class _Proposal(NamedTuple):
+    draft: Draft
+    fact: Fact
+    #: The evidence's rows with the rule's pair of types, and an index of those.
+    rows: list[int]
+    index: CandidateIndex
+
+
+_THOROUGH, _BRISK = _Effort(2500, 5000, ROUNDS), _Effort(500, 2000, ROUNDS[-2:])
 #: Candidates to read, over all pairs of types.
 _THOROUGH_UP_TO = 15_000
 
@@ -67,11 +79,16 @@ def learn_rules(
     wanted = [rows for _, rows in sorted(by_types.items()) if any(evidence.facts[r] for r in rows)]
     is_large = sum(min(len(rows), 2 * _THOROUGH.sample) for rows in wanted) > _THOROUGH_UP_TO
     effort = _BRISK if is_large else _THOROUGH
-    drafted = [
-        line
+    found = [
+        proposal
         for rows in wanted
-        for line in _learn_for_types(evidence, rows, precision, settled, effort)
+        for proposal in _learn_for_types(evidence, rows, precision, settled, effort)
     ]
+    synonyms = defaultdict(list)
+    for proposal in found:
+        synonyms[proposal.fact[0]] += synonyms_in(proposal.draft.conditions)
+    lines = (_write(evidence, proposal, synonyms[proposal.fact[0]]) for proposal in found)
+    drafted = [line for line in lines if line]
     drafted.sort(key=lambda line: (line["label"], -line["support"]))
     taken, counts, rules = {rule.id for rule in kept}, Counter[str](), list(kept)
     for line in drafted:
@@ -92,14 +109,14 @@ def _learn_for_types(
     precision: float,
     settled: list[tuple[Rule, Flags]],
     effort: _Effort,
-) -> Iterator[Json]:
+) -> Iterator[_Proposal]:
     index = evidence.index.take(np.array(all_rows))
     presumed = presume(index, [evidence.facts[row] for row in all_rows])
     akin = {all_rows[i] for chances in presumed.values() for i in chances.nonzero()[0].tolist()}
     rows, weights = _sample(evidence, all_rows, akin, effort.sample)
     facts = [evidence.facts[row] for row in rows.tolist()]
     related = np.array([bool(known) for known in facts])
-    table = ClueTable(*find_clues(evidence.index.take(rows), evidence.names, related))
+    table = ClueTable(*find_clues(evidence.index.take(rows), evidence.names, related, effort.clues))
     groups = evidence.sources[rows]
     if len(set(groups[related].tolist())) < _FEW_SOURCES:
         groups = np.arange(len(rows))
@@ -112,11 +129,12 @@ def _learn_for_types(
             evidence, rows, fact, table, presumed[fact][np.searchsorted(all_rows, rows)]
         )
         # A true row counts as one, so that a sample does not pass for more evidence than it is.
-        counted = weights * is_open / weights[truth == 1].mean()
-        choices = choose(table, truth, counted, groups, precision, effort.rounds)
+        unit = weights[truth == 1].mean()
+        counted = weights * is_open / unit
+        least = _LEAST_SHARE * evidence.label_counts[fact[0]] / unit
+        choices = choose(table, truth, counted, groups, precision, effort.rounds, least)
         for draft in draft_rules(choices, table.clues):
-            if line := _write(evidence, index, all_rows, draft, fact):
-                yield line
+            yield _Proposal(draft, fact, all_rows, index)
 
 
 def _sample(evidence: Evidence, rows: list[int], akin: set[int], size: int) -> tuple[Rows, Amounts]:
@@ -137,26 +155,39 @@ def _sample(evidence: Evidence, rows: list[int], akin: set[int], size: int) -> t
     return np.array(chosen, dtype=np.intp), np.array(weights, dtype=np.float32)
 
 
-def _write(
-    evidence: Evidence, index: CandidateIndex, rows: list[int], draft: Draft, fact: Fact
-) -> Json | None:
+def _write(evidence: Evidence, proposal: _Proposal, synonyms: list[frozenset[str]]) -> Json | None:
     """The rule's line with its evidence, unless nothing that a person confirmed supports it."""
+    draft, fact, rows, index = proposal
     label, head_first = fact
     types = min(index.types)
     head, tail = types if head_first else types[::-1]
     line = {"label": label, "head": head, "tail": tail, "first": "head" if head_first else "tail"}
-    line |= draft.conditions
-    matched = [rows[i] for i in index.matches(Rule.from_json(line)).nonzero()[0].tolist()]
+
+    def matching(conditions: Json) -> list[int]:
+        flags = index.matches(Rule.from_json(line | conditions))
+        return [rows[i] for i in flags.nonzero()[0].tolist()]
+
+    conditions, matched = draft.conditions, matching(draft.conditions)
+    widened = with_synonyms(conditions, synonyms)
+    if widened != conditions and count_literals(widened) <= MAX_LITERALS:
+        wider = matching(widened)
+        gained = (evidence.facts[row] for row in set(wider).difference(matched))
+        if all(known is None or fact in known for known in gained):
+            conditions, matched = widened, wider
     right = [row for row in matched if fact in (evidence.facts[row] or ())]
     if not right:
         return None
     texts = sorted((evidence.texts[row] for row in right), key=lambda text: (len(text), text))
-    return line | {
-        "support": len(right),
-        "precision": round(min(1.0, draft.right / draft.matched), 2),
-        "basis": _basis(evidence, matched),
-        "example": texts[len(texts) // 3][:_EXAMPLE_LENGTH],
-    }
+    return (
+        line
+        | conditions
+        | {
+            "support": len(right),
+            "precision": round(min(1.0, draft.right / draft.matched), 2),
+            "basis": _basis(evidence, matched),
+            "example": texts[len(texts) // 3][:_EXAMPLE_LENGTH],
+        }
+    )
 
 
 def _basis(evidence: Evidence, matched: list[int]) -> str:

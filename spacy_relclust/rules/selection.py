@@ -26,8 +26,6 @@ _COST_SHARE = 0.45
 _HIGHEST_BAR = 0.9
 #: The second opinion hedges even on clear cases, so it is held to no more than this.
 _CONFIDENT = 0.7
-#: A rule that adds less than this share of the true rows is not worth reading.
-_LEAST_SHARE = 0.005
 
 
 class Choice(NamedTuple):
@@ -44,6 +42,7 @@ def choose(
     groups: NDArray[np.int64],
     precision: float,
     rounds: Rounds,
+    least_added: float,
 ) -> list[Choice]:
     """Few conjunctions that together cover most true rows, each at this held-out precision."""
     codes = np.unique(groups, return_inverse=True)[1]
@@ -77,13 +76,13 @@ def choose(
         for conjunction in tighten(table, pool[i], truth, weights)
         if (choice := judged(conjunction, held_out[pool[i]]))
     ]
-    least = max(scale, _LEAST_SHARE * float(weights @ (truth == 1))) * (1 - bar)
+    least = max(scale, least_added) * (1 - bar)
     choices = _without_idlers(table, choices, weights * (truth - bar), least)
-    choices += list(_whole_wordings(table, choices, truth, weights, codes, precision, least))
+    choices += list(_single_wordings(table, choices, truth, weights, codes, precision, least))
     return _without_idlers(table, choices, weights * (truth - bar), least)
 
 
-def _whole_wordings(
+def _single_wordings(
     table: ClueTable,
     choices: list[Choice],
     truth: Amounts,
@@ -92,16 +91,18 @@ def _whole_wordings(
     precision: float,
     least: float,
 ) -> Iterator[Choice]:
-    """Whole paths and contexts for the true rows that `choices` leave.
+    """Paths and contexts, each a rule by itself, for the true rows that `choices` leave.
 
     One row is enough to give such a rule, so all rows of other groups are held out from it.
     """
     left = weights.copy()
     for choice in choices:
         left[table.rows_of(choice.conjunction)] = 0
-    is_path = np.array([clue.is_whole_path for clue in table.clues])
-    is_whole = is_path | [clue.is_whole_context for clue in table.clues]
-    usable = is_whole.nonzero()[0].tolist()
+    is_path = table.is_whole_path
+    is_wording = is_path | [clue.is_whole_context for clue in table.clues]
+    if np.isin(truth, (0, 1)).all():  # else nothing shows that a gap is right about the undecided
+        is_wording |= table.is_telling & [clue.is_end_of_path for clue in table.clues]
+    usable = is_wording.nonzero()[0].tolist()
     margin = truth - min(precision, _HIGHEST_BAR)
     while usable:
         earned = table.holds[usable] @ (left * margin)

@@ -44,6 +44,10 @@ class ClueTable:
         self.is_wording = np.array(["LEMMA" in c.attributes for c in clues]) & ~self.is_outside
         #: Such a word, that says more than "of" or "was".
         self.is_telling = np.array([clue.is_telling for clue in clues]) & self.is_wording
+        self.is_whole_path = np.array([clue.is_whole_path for clue in clues])
+        #: Several words anywhere between the mentions.
+        self.is_phrase = np.array([c.key == "contains" and c.literals > 1 for c in clues])
+        self.commonness = holds.mean(axis=1)
         #: The options that cap the distance, the path's length or the mentions between.
         self.is_limit = np.array(
             [clue.key == "within" for clue in clues]

@@ -13,8 +13,9 @@ _SLACK = 0.06
 #: Likewise for whole paths, which a parser's slips keep from fitting all.
 _PATH_SLACK = 0.35
 #: The share of all false rows that a limit must shut out, beyond the share of all true rows.
-_WORTHWHILE = 0.1
+_WORTHWHILE = 0.03
 _MAX_WORDINGS = 3
+_MAX_LIMITS = 2
 
 
 def tighten(
@@ -28,8 +29,10 @@ def tighten(
         or _with_wordings(table, conjunction, confirmed, table.is_wording)
         or [conjunction]
     )
-    lean = (_without_idle_clues(table, each, weights - hits) for each in worded)
-    return [_with_limit(table, each, hits, weights - hits) for each in lean]
+    lean = [_without_idle_clues(table, each, weights - hits) for each in worded]
+    for _ in range(_MAX_LIMITS):
+        lean = [_with_limit(table, each, hits, weights - hits) for each in lean]
+    return lean
 
 
 def _without_idle_clues(table: ClueTable, conjunction: Conjunction, misses: Amounts) -> Conjunction:
@@ -51,12 +54,11 @@ def _as_paths(table: ClueTable, conjunction: Conjunction, confirmed: Amounts) ->
     nothing shows that a rule with a gap is right about those too.
     """
     count = len(table.clues)
-    usable = np.array([clue.is_whole_path for clue in table.clues])
     left = table.rows_of(conjunction) & (confirmed > 0)
     slack = _PATH_SLACK * confirmed[left].sum()
     paths = []
     for _ in range(_MAX_WORDINGS):
-        (covered,) = table.totals(left.nonzero()[0], confirmed)[:, :count] * usable
+        (covered,) = table.totals(left.nonzero()[0], confirmed)[:, :count] * table.is_whole_path
         if covered.max() < 1.5:
             break
         paths.append(Conjunction(frozenset({int(covered.argmax())}), conjunction.bars))
@@ -72,15 +74,14 @@ def _with_wordings(
         return [conjunction]
     count = len(table.clues)
     usable = table.options(conjunction)[:count] & wordings
-    usable &= [clue.key != "contains" or clue.literals == 1 for clue in table.clues]
+    usable &= ~table.is_phrase
     # Among equals, the wording that is rarest elsewhere.
-    commonness = table.holds.mean(axis=1)
     left = table.rows_of(conjunction) & (hits > 0)
     slack = _SLACK * hits[left].sum()
     worded = []
     for _ in range(_MAX_WORDINGS):
         (covered,) = table.totals(left.nonzero()[0], hits)[:, :count]
-        clue = int(np.where(usable, covered - commonness / 2, -1).argmax())
+        clue = int(np.where(usable, covered - table.commonness / 2, -1).argmax())
         if not usable[clue] or covered[clue] < min(2, hits[left].sum()) or covered[clue] <= slack:
             break
         worded.append(table.extend(conjunction, clue))

@@ -186,3 +186,23 @@ def test_no_rule_quotes_an_address():
     seen = examples("P ada@norvik.example C", FOUNDER) + examples("P or C", UNRELATED)
     lines = [rule.given | {"example": ""} for rule in learn_rules(Evidence.of(seen)).rules]
     assert "@" not in json.dumps(lines)
+
+
+@pytest.mark.parametrize("is_ruled_out", [False, True])
+def test_verbs_that_share_one_rule_share_the_others(english, is_ruled_out):
+    def parsed(wording, facts):
+        firms = product(["Norvik", "Tellus", "Orla"], ["Telmo", "Quon", "Brix"])
+        texts = [wording.format(f"[{a}:ORG]", f"[{b}:ORG]") for a, b in firms]
+        return [Example(Pairing()(marked_doc(text, english))[0], facts) for text in texts]
+
+    buyer_first, buyer_last = frozenset({("deal", True)}), frozenset({("deal", False)})
+    unseen = parsed("Last year {} was bought by {} for cash.", UNRELATED)
+    seen = [
+        *parsed("Last year {} acquired {} for cash.", buyer_first),
+        *parsed("Last year {} bought {} for cash.", buyer_first),
+        *parsed("Last year {} was acquired by {} for cash.", buyer_last),
+        *parsed("Last year {} met {} for talks.", None),
+        *unseen * is_ruled_out,
+    ]
+    rules = learn_rules(Evidence.of(seen)).rules
+    assert Evidence.of(unseen).index.covered(rules).any() != is_ruled_out
