@@ -24,8 +24,9 @@ _TRUST_HELD_OUT, _TRUST_SEEN = 0.35, 0.15
 _COST_SHARE = 0.45
 #: No estimate is steady enough to ask more than this of the few rows that one rule adds.
 _HIGHEST_BAR = 0.9
-#: The second opinion hedges even on clear cases, so it is held to no more than this.
-_CONFIDENT = 0.7
+#: The second opinion hedges even on clear cases, so it is let off this share of what is asked
+#: beyond this precision.
+_HEDGE, _CONFIDENT = 0.2, 0.7
 
 
 class Choice(NamedTuple):
@@ -53,12 +54,9 @@ def choose(
     scale = strictness(truth, weights)
 
     def judged(conjunction: Conjunction, unseen: Flags) -> Choice | None:
-        counted = weights * (table.rows_of(conjunction) & unseen)
-        right, matched = float(counted @ truth), float(counted.sum())
-        # An imagined match of either kind keeps one lucky hit from passing for precision.
-        is_likely = (right + scale) / (matched + 2 * scale) >= min(precision, _HIGHEST_BAR) - 0.05
-        is_precise = matched and right >= precision * matched
-        return Choice(conjunction, right, matched) if is_precise and is_likely else None
+        return _judge(
+            conjunction, weights * (table.rows_of(conjunction) & unseen), truth, precision, scale
+        )
 
     pool = [conjunction for conjunction, unseen in held_out.items() if judged(conjunction, unseen)]
     shape = len(pool), len(truth)
@@ -66,7 +64,8 @@ def choose(
     trust = np.where([held_out[c] for c in pool], _TRUST_HELD_OUT, _TRUST_SEEN).reshape(shape)
     opinion = second_opinion(table, truth, weights, codes)
     bar = min(precision, _HIGHEST_BAR)
-    by_label, by_opinion = truth - bar, opinion - min(precision, _CONFIDENT)
+    hedged = precision - _HEDGE * max(0, precision - _CONFIDENT)
+    by_label, by_opinion = truth - bar, opinion - hedged
     margin = by_label + scale * (1 - trust) * (by_opinion - by_label)
     pay = (matches * votes * margin / (1 - bar)).astype(np.float32)
     costs = scale * _COST_SHARE * np.array([table.costs[c.clues].sum() for c in pool])
@@ -80,6 +79,17 @@ def choose(
     choices = _without_idlers(table, choices, weights * (truth - bar), least)
     choices += list(_single_wordings(table, choices, truth, weights, codes, precision, least))
     return _without_idlers(table, choices, weights * (truth - bar), least)
+
+
+def _judge(
+    conjunction: Conjunction, unseen: Amounts, truth: Amounts, precision: float, scale: float
+) -> Choice | None:
+    """`unseen` has the weights of the matches that were held out, and 0 for other rows."""
+    right, matched = float(unseen @ truth), float(unseen.sum())
+    # An imagined match of either kind keeps one lucky hit from passing for precision.
+    is_likely = (right + scale) / (matched + 2 * scale) >= precision - 0.05
+    is_precise = matched and right >= precision * matched
+    return Choice(conjunction, right, matched) if is_precise and is_likely else None
 
 
 def _single_wordings(
@@ -103,7 +113,7 @@ def _single_wordings(
     if np.isin(truth, (0, 1)).all():  # else nothing shows that a gap is right about the undecided
         is_wording |= table.is_telling & [clue.is_end_of_path for clue in table.clues]
     usable = is_wording.nonzero()[0].tolist()
-    margin = truth - min(precision, _HIGHEST_BAR)
+    margin, scale = truth - min(precision, _HIGHEST_BAR), strictness(truth, weights)
     while usable:
         earned = table.holds[usable] @ (left * margin)
         best = int((earned + 0.01 * is_path[usable] - 0.01 * table.costs[usable]).argmax())
@@ -113,11 +123,10 @@ def _single_wordings(
         rows = table.holds[clue]
         witnesses = groups[rows & (left > 0) & (truth == 1)]
         if len(set(witnesses.tolist())) > 1:
-            counted = weights * (rows & (groups != witnesses[0]))
-            right, matched = float(counted @ truth), float(counted.sum())
-            if right >= precision * matched:
+            unseen = weights * (rows & (groups != witnesses[0]))
+            if choice := _judge(Conjunction(frozenset({clue})), unseen, truth, precision, scale):
                 left[rows] = 0
-                yield Choice(Conjunction(frozenset({clue})), right, matched)
+                yield choice
 
 
 def _without_idlers(
