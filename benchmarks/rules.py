@@ -21,6 +21,7 @@ from spacy_relclust.evaluation.pairs import Scores, score_pairs
 from spacy_relclust.record import Record
 from spacy_relclust.relation import get_candidates, set_candidates
 from spacy_relclust.rules import Evidence, Example, RuleSet, export_patterns, learn_rules
+from spacy_relclust.rules.defaults import PRECISION
 from spacy_relclust.rules.rule import Json, count_literals
 from spacy_relclust.runs.learning import labelled_examples, learn_from_run
 
@@ -61,13 +62,15 @@ def summary(results: Sequence[tuple[RuleSet, Scores]]) -> list[object]:
     return [total.precision, total.recall, total.f05, most_rules, literals]
 
 
-def from_labels(train: Sequence[Annotated], test: Sequence[Annotated]) -> tuple[RuleSet, Scores]:
-    rules = learn_rules(Evidence.of(labelled_examples(train))).rules
+def from_labels(
+    train: Sequence[Annotated], test: Sequence[Annotated], precision: float = PRECISION
+) -> tuple[RuleSet, Scores]:
+    rules = learn_rules(Evidence.of(labelled_examples(train)), precision=precision).rules
     return rules, scored(rules, test)
 
 
 def from_reviewer(
-    train: Sequence[Annotated], test: Sequence[Annotated], seed: int
+    train: Sequence[Annotated], test: Sequence[Annotated], seed: int, rejects: bool
 ) -> tuple[RuleSet, Scores]:
     """The reviewer sees five members of each of the 50 largest clusters, and names the cluster if
     four are true. The learner sees no label."""
@@ -89,7 +92,7 @@ def from_reviewer(
             if votes and votes.most_common(1)[0][1] >= 4:
                 label, flip = votes.most_common(1)[0][0]
                 run.decide(cluster.id, name=label, flip=flip)
-            else:
+            elif rejects:
                 run.decide(cluster.id, reject=True)
         rules = learn_from_run(run).rules
         run.close()
@@ -112,8 +115,15 @@ def show_quality(data: Path, full: bool) -> None:
             result = from_labels(items, annotate(data / name / "dev.jsonl.gz"))
             rows.append([name, "labels, on dev", *summary([result]), target, peer])
         else:
-            results = [from_reviewer(*folds[n], seed=n) for n in range(FOLDS if full else 2)]
+            seeds = range(FOLDS if full else 2)
+            results = [from_reviewer(*folds[n], seed=n, rejects=True) for n in seeds]
             rows.append([name, "simulated reviewer", *summary(results), REVIEWER_TARGET, ""])
+            if full:
+                results = [from_reviewer(*folds[n], seed=n, rejects=False) for n in seeds]
+                rows.append([name, "the same, rejecting nothing", *summary(results), "", ""])
+        if full:
+            results = [from_labels(*sides, precision=0.9) for sides in folds]
+            rows.append([name, "labels, --precision 0.9", *summary(results), "", ""])
     columns = ["set", "from", "precision", "recall", "F0.5", "rules", "literals", "target"]
     show("Learned rules on unseen documents", [*columns, "every pattern"], rows)
 

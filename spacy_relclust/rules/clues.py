@@ -7,13 +7,15 @@ import json
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from functools import cached_property, lru_cache
+from itertools import chain, groupby, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 from spacy.vocab import Vocab
 
 from .index import MARGIN, CandidateIndex, is_contact
+from .pattern import Pattern
 from .rule import Json, count_literals, parse_conditions
 from .tokens import Flags
 
@@ -26,6 +28,7 @@ _BLANK_LINE: Symbol = (("LOWER", "\n\n"),)
 _APPOSITIONS: Symbol = (("DOWN", "appos"), ("OP", "*"))
 _DISTANCES = (0, 1, 2, 3, 4, 6, 8, 12, 16, 24)
 _MAX_EXACT = 5
+_CACHED_CLUES = 10_000
 
 
 @dataclass(frozen=True)
@@ -36,12 +39,16 @@ class Clue:
     #: Whether it quotes a word that is neither a stop word nor punctuation.
     is_telling: bool
 
-    @property
+    @cached_property
+    def patterns(self) -> tuple[Pattern, ...]:
+        return parse_conditions({self.key: self.value})
+
+    @cached_property
     def attributes(self) -> set[str]:
         tokens = self.value if isinstance(self.value, list) else []
         return {name for token in tokens for name in token} - {"OP"}
 
-    @property
+    @cached_property
     def is_whole_path(self) -> bool:
         """Whether it gives every step of a path, and every word on the way."""
         steps = self.value if self.key == "path" and isinstance(self.value, list) else []
@@ -102,14 +109,18 @@ def find_clues(
     least = 1 if wanted.sum() < 30 else 3
     ranked = sorted(counts, key=counts.__getitem__, reverse=True)[:most]
     vocab = index.tokens.vocabs[0]
-    clues = [_as_clue(*suggestion, vocab) for suggestion in ranked if counts[suggestion] >= least]
+    clues = [
+        _as_clue(key, symbols, _is_telling(symbols, vocab))
+        for key, symbols in ranked
+        if counts[key, symbols] >= least
+    ]
     clues.sort(key=_preference)
     distinct: dict[tuple[bytes, bool, bool, bool], tuple[Clue, Flags]] = {}
     for clue in clues:
-        holds = index.meets(parse_conditions({clue.key: clue.value}))
+        holds = index.meets(clue.patterns)
         is_wording = "LEMMA" in clue.attributes and clue.key not in ("before", "after")
-        key = np.packbits(holds).tobytes(), is_wording, clue.is_telling, clue.is_whole_path
-        distinct.setdefault(key, (clue, holds))
+        likeness = np.packbits(holds).tobytes(), is_wording, clue.is_telling, clue.is_whole_path
+        distinct.setdefault(likeness, (clue, holds))
     table = np.array([holds for _, holds in distinct.values()]).reshape(-1, len(index))
     return [clue for clue, _ in distinct.values()], table
 
@@ -232,11 +243,16 @@ def _once(symbol: Symbol) -> Symbol:
     return symbol[:1]
 
 
-def _as_clue(key: str, symbols: tuple[Symbol, ...] | int, vocab: Vocab) -> Clue:
+@lru_cache(maxsize=_CACHED_CLUES)  # most come up again for each pair of types
+def _as_clue(key: str, symbols: tuple[Symbol, ...] | int, is_telling: bool) -> Clue:
     value = symbols if isinstance(symbols, int) else [dict(symbol) for symbol in symbols]
-    quoted = [] if isinstance(value, int) else [vocab[t["LEMMA"]] for t in value if "LEMMA" in t]
-    is_telling = any(word.is_alpha and not word.is_stop for word in quoted)
     return Clue(key, value, count_literals({key: value}), is_telling)
+
+
+def _is_telling(symbols: tuple[Symbol, ...] | int, vocab: Vocab) -> bool:
+    pairs = () if isinstance(symbols, int) else chain.from_iterable(symbols)
+    quoted = (vocab[value] for name, value in pairs if name == "LEMMA")
+    return any(word.is_alpha and not word.is_stop for word in quoted)
 
 
 def _words(index: CandidateIndex, view: str, names: Collection[str]) -> list[list[Word]]:

@@ -112,6 +112,11 @@ def _learn_for_types(
 ) -> Iterator[_Proposal]:
     index = evidence.index.take(np.array(all_rows))
     presumed = presume(index, [evidence.facts[row] for row in all_rows])
+    counts = Counter(fact for row in all_rows for fact in evidence.facts[row] or ())
+    floors = {fact: _LEAST_SHARE * evidence.label_counts[fact[0]] for fact in counts}
+    wanted = [fact for fact in sorted(counts) if counts[fact] + presumed[fact].sum() > floors[fact]]
+    if not wanted:
+        return
     akin = {all_rows[i] for chances in presumed.values() for i in chances.nonzero()[0].tolist()}
     rows, weights = _sample(evidence, all_rows, akin, effort.sample)
     facts = [evidence.facts[row] for row in rows.tolist()]
@@ -120,7 +125,7 @@ def _learn_for_types(
     groups = evidence.sources[rows]
     if len(set(groups[related].tolist())) < _FEW_SOURCES:
         groups = np.arange(len(rows))
-    for fact in sorted({fact for known in facts for fact in known or ()}):
+    for fact in wanted:
         is_open = np.ones(len(rows), dtype=bool)
         for rule, matched in settled:
             if rule.label == fact[0] or rule.vetoes(fact[0]):
@@ -131,7 +136,7 @@ def _learn_for_types(
         # A true row counts as one, so that a sample does not pass for more evidence than it is.
         unit = weights[truth == 1].mean()
         counted = weights * is_open / unit
-        least = _LEAST_SHARE * evidence.label_counts[fact[0]] / unit
+        least = floors[fact] / unit
         choices = choose(table, truth, counted, groups, precision, effort.rounds, least)
         for draft in draft_rules(choices, table.clues):
             yield _Proposal(draft, fact, all_rows, index)
