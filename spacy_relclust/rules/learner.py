@@ -43,7 +43,7 @@ class _Proposal(NamedTuple):
     fact: Fact
     #: The evidence's rows with the rule's pair of types, and an index of those.
     rows: list[int]
-    index: CandidateIndex
+    candidates: CandidateIndex
 
 
 _THOROUGH, _BRISK = _Effort(2500, 5000, ROUNDS), _Effort(500, 2000, ROUNDS[-2:])
@@ -84,7 +84,7 @@ def learn_rules(
         for rows in wanted
         for proposal in _learn_for_types(evidence, rows, precision, settled, effort)
     ]
-    synonyms = defaultdict(list)
+    synonyms: dict[str, list[frozenset[str]]] = defaultdict(list)
     for proposal in found:
         synonyms[proposal.fact[0]] += synonyms_in(proposal.draft.conditions)
     lines = (_write(evidence, proposal, synonyms[proposal.fact[0]]) for proposal in found)

@@ -124,9 +124,9 @@ def _single_wordings(
         witnesses = groups[rows & (left > 0) & (truth == 1)]
         if len(set(witnesses.tolist())) > 1:
             unseen = weights * (rows & (groups != witnesses[0]))
-            if choice := _judge(Conjunction(frozenset({clue})), unseen, truth, precision, scale):
+            if found := _judge(Conjunction(frozenset({clue})), unseen, truth, precision, scale):
                 left[rows] = 0
-                yield choice
+                yield found
 
 
 def _without_idlers(
