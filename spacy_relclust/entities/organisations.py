@@ -10,7 +10,7 @@ _NOT_IN_NAME = frozenset("<=@:_\n")
 
 
 def mark_organisations(board: NameBoard) -> None:
-    companies = _by_last_word(board) + _in_angle_brackets(board)
+    companies = _by_last_word(board) + _in_angle_brackets(board) + _of_two_partners(board)
     mark_short_names(board, companies)
 
 
@@ -81,6 +81,22 @@ def _in_angle_brackets(board: NameBoard) -> list[Mention]:
     return companies
 
 
+def _of_two_partners(board: NameBoard) -> list[Mention]:
+    """In "Lind and Park said it", they are neither two nor people."""
+    companies = [
+        Mention(i - 1, i + 2, ORG)
+        for i, word in enumerate(board.words)
+        if word == "and"
+        and _speaks_as_one(board, i + 2)
+        and board.word(i + 4) not in ("is", "was", "would")  # "Lind and Park said it was late"
+        and board.word(i - 2) in ("\n", ".")
+        and all(board.is_name_word(j) and board.label_at(j) not in PLACES for j in (i - 1, i + 1))
+    ]
+    for company in companies:
+        board.claim(*company)
+    return companies
+
+
 def _start_of_company(board: NameBoard, last: int, is_legal: bool) -> int:
     start = last
     while last - start < MAX_WORDS:
@@ -117,10 +133,8 @@ def _start_of_company(board: NameBoard, last: int, is_legal: bool) -> int:
 
 def _of_joins(board: NameBoard, start: int) -> bool:
     """It does in "Lind Bancorp of Ohio Inc", for a place alone is no company."""
-    word = board.word(start + (board.word(start) in ("North", "South", "East", "West", "New")))
-    return word.lower() in word_list("places") and (
-        board.word(start - 2).lower() in word_list("organisation_words")
-    )
+    place = start + (board.word(start) in ("North", "South", "East", "West", "New"))
+    return board.word(place).lower() in word_list("places") and is_legal_form(board.word(place + 1))
 
 
 def _and_joins(board: NameBoard, start: int, last: int) -> bool:

@@ -22,6 +22,9 @@ from tests.markup import BLANK, marked_doc
         ("[Financial Corp:ORG] of [Ohio:GPE] fell", "[Financial Corp of Ohio:ORG] fell"),
         ("[Tessel Corp:ORG] of [Ohio:GPE] fell", None),
         ("[Tessel Inc:ORG] ([NYSE:ORG]: [TES:ORG]) fell", "[Tessel Inc:ORG] (NYSE: TES) fell"),
+        ("to buy Lind of [Ohio Inc:ORG] now", "to buy [Lind of Ohio Inc:ORG] now"),
+        ("Lind and [Park:ORG] said it agreed", "[Lind and Park:ORG] said it agreed"),
+        ("[Lind:PERSON] and [Park:PERSON] said it was late", None),
         ("sold [Tessel Inc to Norvik:ORG]", "sold [Tessel Inc:ORG] to Norvik"),
         ("sold [Tessel Corp Holdings Ltd:ORG]", None),
         (
