@@ -9,14 +9,16 @@ from pathlib import Path
 
 import spacy
 
-from scripts.labelled_records import join, split_news
+from scripts.labelled_records import RANDOM, join, split_news
+from spacy_relclust.annotation.annotator import Annotator
 from spacy_relclust.annotation.settings import Settings
 from spacy_relclust.files import replacing
 from spacy_relclust.record import Record
 from spacy_relclust.tagging.features import FEATURES
 from spacy_relclust.tagging.fitting import fit_weights
 from spacy_relclust.tagging.lexicon import DATA
-from spacy_relclust.training.pipeline import collect_labelled, passing
+from spacy_relclust.training.examples import labelled_docs
+from spacy_relclust.training.pipeline import passing
 
 #: Files of labels, and where the data folder has their text.
 OTHER_TEXT = {
@@ -25,7 +27,7 @@ OTHER_TEXT = {
     "reuters21578": "reuters21578/train.jsonl.gz",
 }
 #: Set for precision: on raw news, about five in six of the kept relations are then true.
-THRESHOLD = 0.6
+THRESHOLD = 0.63
 WANG_THRESHOLD = 0.5
 
 
@@ -38,7 +40,12 @@ def main() -> None:
     rows, _ = split_news(options.corpus)
     for asset, file in OTHER_TEXT.items():
         rows += join(asset, options.data / file)
-    docs = collect_labelled(map(Record.from_json, rows), Settings())
+    # The scores are calibrated for news, on the pairs that were drawn from it at random.
+    docs = [
+        doc._replace(is_typical=item.record.given["asset"] == RANDOM)
+        for item in Annotator(Settings(filter=False, labelled=True))(map(Record.from_json, rows))
+        for doc in labelled_docs(item)
+    ]
     heuristics = spacy.blank("en").add_pipe("relation_filter", config={"preset": "wang2011"})
     for features in FEATURES:
         is_wang = features != "default"

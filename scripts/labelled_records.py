@@ -38,6 +38,7 @@ def join(asset: str, corpus: Path) -> Iterator[dict[str, Any]]:
         yield {
             "id": f"{row['id']}@{start}",
             "document": row["id"],
+            "asset": asset,
             "text": record.text[start : row.get("end")],
             "entities": [{"start": a, "end": b, "label": label} for a, b, label in entities],
             "relations": [{"head": a, "tail": b, **_VERDICTS[v]} for a, b, v in row["pairs"]],

@@ -43,6 +43,8 @@ class LabelledDoc(NamedTuple):
     doc: Doc
     candidates: Sequence[Relation]
     truth: Sequence[Truth]
+    #: Whether its pairs are a fair sample of those to be judged. Only such pairs calibrate.
+    is_typical: bool = True
 
 
 def fit_weights(
@@ -62,6 +64,7 @@ def fit_weights(
     truth = np.array([answer for item in docs for answer in item.truth], dtype=int)
     _check_classes(truth[truth != Truth.ENTITY_ERROR] == Truth.RELATED)
     plain = list(batches((item.doc, item.candidates) for item in docs))
+    typical = np.array([item.is_typical for item in docs for _ in item.truth])
     lang, is_default = plain[0].lang, features == "default"
     priors = prior.scorers if prior and prior.lang == lang else {}
 
@@ -70,7 +73,7 @@ def fit_weights(
     for name in FEATURES[features]:
         if name == "syntax" and not is_parsed(docs[0].doc):
             continue
-        scorer, threshold = _fit_pairs(plain, truth, name, priors.get(name), tailored)
+        scorer, threshold = _fit_pairs(plain, truth, typical, name, priors.get(name), tailored)
         if is_default and (truth == Truth.ENTITY_ERROR).sum() >= MIN_TO_CALIBRATE:
             mentions, doubted = _fit_mentions(plain, truth, name)
             scorer = scorer._replace(mentions=mentions)
@@ -97,7 +100,12 @@ def _check_classes(related: Array) -> None:
 
 
 def _fit_pairs(
-    plain: list[Batch], truth: Array, feature_set: str, prior: Scorer | None, tailored: bool
+    plain: list[Batch],
+    truth: Array,
+    typical: Array,
+    feature_set: str,
+    prior: Scorer | None,
+    tailored: bool,
 ) -> tuple[Scorer, float]:
     sentence = np.concatenate([_sentence_ids(batch)[batch.first] for batch in plain])
     is_default = feature_set in FEATURES["default"]
@@ -115,16 +123,16 @@ def _fit_pairs(
     if not _can_hold_out(related, fold[rows]):
         return Scorer(examples.fit(rows, related, gentle)[0]), UNCALIBRATED_THRESHOLD
 
-    answers = related[: len(real)]
+    answers = truth == Truth.RELATED
     has_rivals = is_default and has_every_pair(plain) and answers.sum() >= MIN_FOR_RIVALS
     trials = {}
     for l2 in sorted({min(gentle, PAIR_L2[0]), *PAIR_L2}) if is_default else [gentle]:
         held_out = _held_out_log_odds(examples, rows, related, fold, l2)[: len(truth)]
-        inputs = _with_rivals(plain, held_out) if has_rivals else held_out[:, None]
-        trials[l2] = _calibrate(inputs[real], answers)
-    l2 = min(trials, key=lambda tried: trials[tried].loss)
+        trials[l2] = _with_rivals(plain, held_out) if has_rivals else held_out[:, None]
+    l2 = min(trials, key=lambda tried: _calibrate(trials[tried][real], answers[real]).loss)
     crf, _ = examples.fit(rows, related, l2)
-    _, shift, factors, threshold = trials[l2]
+    sample = real[typical[real]]
+    _, shift, factors, threshold = _calibrate(trials[l2][sample], answers[sample])
     if has_rivals:
         return Scorer(weighted_sum([(1.0, crf)], 0.0), rivalry=(shift, *factors)), threshold
     return Scorer(weighted_sum([(factors[0], crf)], shift)), threshold

@@ -86,7 +86,8 @@ def passing(heuristics: RelationFilter, docs: list[LabelledDoc]) -> list[Labelle
     kept = []
     for item, judged in zip(docs, heuristics.judge_many([d[:2] for d in docs]), strict=True):
         rows = [i for i, candidate in enumerate(judged) if candidate.rejected_by is None]
-        kept.append(LabelledDoc(item.doc, [judged[i] for i in rows], [item.truth[i] for i in rows]))
+        candidates, truth = [judged[i] for i in rows], [item.truth[i] for i in rows]
+        kept.append(item._replace(candidates=candidates, truth=truth))
     return kept
 
 
