@@ -28,7 +28,7 @@ _PHONE = re.compile(
         (?:,?\ {{0,2}}{_EXTENSION}\d{{1,6}})?
       | (?<![\w/.-])(?<!\d\ )(?:{_EXTENSION}(?:\d[-.]?)?\d{{4}}|(?i:extension|ext)[.:]?\ ?\d{{3}})
     )
-    (?![\d%@]|[-./,:]\d)
+    (?![\d%@]|[-./,:]\d|\.(?i:docx?|xlsx?|pptx?|pdf|txt)\b)
     """,
     re.VERBOSE,
 )

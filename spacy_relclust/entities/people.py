@@ -16,6 +16,10 @@ _STREETS = frozenset(
     {"street", "st", "avenue", "ave", "road", "rd", "drive", "boulevard", "blvd", "plaza", "square"}
     | {"center", "centre", "building", "tower", "parkway", "hotel", "box", "av", "county"}
 )
+_PLACES_OF_WORK = frozenset(
+    {"works", "utilities", "rental", "desk", "staff", "gallery", "theatre", "club", "laboratory"}
+    | {"headquarters"}
+)
 #: What may stand between a name and its number, as in "Ada Park at (".
 _BEFORE_NUMBER = frozenset({"at", "on", "@", "(", "-", "--", ",", ":", ".", "["})
 #: As in "Assistant to Bo Lind".
@@ -25,6 +29,7 @@ _NAME_WORD = re.compile(r"[^\W\d_]+(?:['’.][^\W\d_]+)*\.?")
 _NO_NAME = re.compile(r"\w\(|^\d|://")
 #: A heading in capitals. A name that long has an initial or a given name.
 _SHOUTED = re.compile(r"[A-Z]{2,}(?: [A-Z]{2,}){2,}")
+_AREA_CODE = re.compile(r"\(\d{3}\)")
 _MARKUP = re.compile(r"[=<>]")
 #: A state and a ZIP code, at the end of a town's name or after it.
 _STATE_AND_ZIP = re.compile(r"(?:\S+ (?:, )?)?[A-Z]{2}(?: ?\.)?\s+\d{5}\b")
@@ -172,7 +177,7 @@ def _could_be_person(board: NameBoard, start: int, end: int) -> bool:
 
 @cache
 def _firm_words() -> frozenset[str]:
-    return word_list("organisation_words") | {"works", "utilities", "rental", "desk", "staff"}
+    return word_list("organisation_words") | _PLACES_OF_WORK
 
 
 def _has_given_name(board: NameBoard, start: int, end: int) -> bool:
@@ -197,6 +202,7 @@ def _check(board: NameBoard, i: int) -> None:
     if (
         cut == start
         or _is_address(board, start, end)
+        or (end - start == 1 and _ends_firm_or_number(board, start))
         or last_word in _firm_words()
         or last_word in word_list("positions") - _TITLES_AND_NAMES
         or (is_doubtful and not _has_given_name(board, start, cut))
@@ -208,6 +214,15 @@ def _check(board: NameBoard, i: int) -> None:
 
 def _is_unit(word: str) -> bool:
     return word.lower() in _firm_words() or word.lower() in word_list("business_functions")
+
+
+def _ends_firm_or_number(board: NameBoard, i: int) -> bool:
+    """As "Lind" in the line "Tessel Orla & Lind", and "NORVIK" in "(800) NORVIK"."""
+    if board.word(i - 1) == "&":
+        follows_names = board.is_name_word(i - 2) and board.is_name_word(i - 3)
+        return follows_names and board.label_at(i - 2) != PERSON and "\n" in board.word(i + 1)
+    before = "".join(board.word(j) for j in range(i - 3, i))
+    return board.word(i).isupper() and bool(_AREA_CODE.fullmatch(before))
 
 
 def _is_address(board: NameBoard, start: int, end: int) -> bool:

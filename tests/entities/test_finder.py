@@ -41,6 +41,7 @@ def test_phone_formats(number):
             "order 7135550142",
         ),
         *("ISBN 978-316-148-4100-1", "up +12.3456789", "call on 12.03.2021", "box 12345"),
+        "see X25001.DOC",
     ],
 )
 def test_other_numbers_are_not_phones(text):

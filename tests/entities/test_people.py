@@ -31,8 +31,17 @@ def test_a_line_of_a_signature_is_not_a_second_person(line):
     assert people(f"[Ada Park:PERSON]\n{line}\nPhone: 713-555-0142") == ["Ada Park"]
 
 
-@pytest.mark.parametrize("line", ["[TOTAL AMOUNT DUE:PERSON]", "Ask the [Help:PERSON] Desk at"])
-def test_a_heading_or_a_department_is_no_person(line):
+@pytest.mark.parametrize(
+    "line",
+    [
+        "[TOTAL AMOUNT DUE:PERSON]",
+        "Ask the [Help:PERSON] Desk at",
+        "Tessel Orla & [Howard:PERSON]\n",
+        "[Mary Lind Gallery:PERSON]\n",
+        "Dial (800) [NORVIK:PERSON] or",
+    ],
+)
+def test_a_heading_a_firm_or_a_spelled_number_is_no_person(line):
     assert people(f"{line} 713-555-0142") == []
 
 
