@@ -2,26 +2,29 @@
 
 The input is `sentence  first [MASK] second  second [MASK] first  .` Both prompts take the same
 positions and cannot attend to each other, so neither direction is favoured, and the sentence and
-the closing full stop are paid for once.
+the closing full stop are paid for once. Each word piece goes through only as many layers as it
+needs, and the layers above read it as it was left.
 """
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from itertools import chain, groupby
 from typing import NamedTuple
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from transformers import AutoModelForMaskedLM, AutoTokenizer
+from transformers.activations import get_activation
 
 from ..errors import RelclustError
+from .semantic_layers import Layer, device
 from .semantic_passages import Passage
 
 # The most word pieces kept on each side of the pair, of a mention, and at each end of the context.
 _MARGIN, _MENTION, _CONTEXT_END = 20, 12, 20
 _BATCH_SIZE = 16
-_PADDING, _SENTENCE = -1, 0
-#: Those that take our positions and attention mask, and end in a feed-forward block of their own.
+_SENTENCE = 0
+#: Those whose layers are built like BERT's.
 ARCHITECTURES = ("bert", "camembert", "distilbert", "electra", "roberta", "xlm-roberta")
 
 
@@ -30,22 +33,16 @@ class _Input(NamedTuple):
     positions: list[int]
     #: For each word piece, `_SENTENCE` or the number of its prompt.
     parts: list[int]
+    #: For each word piece, how many layers it goes through.
+    depths: list[int]
     #: The two masks, the two mentions and the context, as ranges of word pieces.
     spans: list[range]
 
 
 class Encoder:
     def __init__(self, model: str) -> None:
-        self._device = torch.accelerator.current_accelerator(True) or torch.device("cpu")
-        # bfloat16 is four times as fast on a CPU that has it, and far slower on any other.
-        halved = self._device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16")
-        self._dtype = torch.bfloat16 if halved else torch.float32
         try:
-            loaded = AutoModelForMaskedLM.from_pretrained(
-                model,
-                dtype=self._dtype,
-                attn_implementation="eager",  # The fastest on inputs this short.
-            )
+            loaded = AutoModelForMaskedLM.from_pretrained(model, dtype=torch.float32)
             self._tokenizer = AutoTokenizer.from_pretrained(model)
         except (OSError, ValueError) as error:
             cause = str(error).strip().partition("\n")[0].rstrip(".")
@@ -58,9 +55,16 @@ class Encoder:
                 f"{model!r} is a {loaded.config.model_type} model; give one of these kinds: "
                 f"{', '.join(ARCHITECTURES)}."
             )
-        self._model = loaded.base_model.to(self._device).eval()
+        self._device, config = device(), loaded.config
+        base = loaded.base_model.to(self._device).eval()
+        self._embeddings = base.embeddings
+        # ELECTRA's embeddings can be narrower than its layers.
+        self._project = getattr(base, "embeddings_project", torch.nn.Identity())
+        activation = get_activation(getattr(config, "activation", None) or config.hidden_act)
+        layers = next(m for m in base.modules() if isinstance(m, torch.nn.ModuleList))
+        self._layers = [Layer(layer, config.num_attention_heads, activation) for layer in layers]
         # RoBERTa and its relatives count positions from past the padding id.
-        self._first_position = getattr(self._model.embeddings, "padding_idx", -1) + 1
+        self._first_position = getattr(self._embeddings, "padding_idx", -1) + 1
         self._stop = self._word_pieces(["."])[0]
 
     def encode(
@@ -69,10 +73,14 @@ class Encoder:
         """Batches of positions in `passages`, with their vectors as `VIEWS` lays them out."""
         pieces = zip(*map(self._word_pieces, zip(*passages, strict=True)), strict=True)
         inputs = [self._input(*parts) for parts in pieces]
-        order = sorted(range(len(inputs)), key=lambda index: len(inputs[index].ids))
-        for start in range(0, len(order), _BATCH_SIZE):
-            batch = order[start : start + _BATCH_SIZE]
-            yield batch, self._vectors([inputs[index] for index in batch])
+        lengths = [len(given.ids) for given in inputs]
+        order = sorted(range(len(inputs)), key=lengths.__getitem__)
+        # With no padding, a vector is the same in any batch.
+        for _, group in groupby(order, key=lengths.__getitem__):
+            alike = list(group)
+            for start in range(0, len(alike), _BATCH_SIZE):
+                batch = alike[start : start + _BATCH_SIZE]
+                yield batch, self._vectors([inputs[index] for index in batch])
 
     def _word_pieces(self, texts: Sequence[str]) -> list[list[int]]:
         spaced = [text and f" {text}" for text in texts]
@@ -109,49 +117,38 @@ class Encoder:
         ids += ending
         positions += range(positions[-1] + 1, positions[-1] + 1 + len(ending))
         parts += [_SENTENCE] * len(ending)
+        # The margins are only background, and only the masks are wanted from the last layer.
+        depths = [len(self._layers) - 1] * len(ids)
+        for place in chain(range(1, one.start), range(two.stop, length)):
+            depths[place] = len(self._layers) // 3
+        for mask in masks:
+            depths[mask.start] = len(self._layers)
         # The context takes in a piece of each mention, so that it is never empty.
-        return _Input(ids, positions, parts, [*masks, one, two, range(one.stop - 1, two.start + 1)])
+        context = range(one.stop - 1, two.start + 1)
+        return _Input(ids, positions, parts, depths, [*masks, one, two, context])
 
     @torch.inference_mode()
     def _vectors(self, inputs: list[_Input]) -> NDArray[np.float16]:
-        width = max(len(given.ids) for given in inputs)
-
-        def padded(rows: list[list[int]], filler: int) -> torch.Tensor:
-            filled = [row + [filler] * (width - len(row)) for row in rows]
-            return torch.tensor(filled, device=self._device)
-
-        parts = padded([given.parts for given in inputs], _PADDING)
+        """All `inputs` have one length."""
+        *columns, spans = zip(*inputs, strict=True)
+        ids, positions, parts, depths = torch.tensor(columns, device=self._device)
         reader, read = parts[:, None, :, None], parts[:, None, None, :]
-        visible = (read != _PADDING) & (
-            (reader == read) | (reader == _SENTENCE) | (read == _SENTENCE)
-        )
-        averages = np.zeros((len(inputs), len(inputs[0].spans), width), dtype=np.float32)
-        for row, given in zip(averages, inputs, strict=True):
-            for weights, span in zip(row, given.spans, strict=True):
-                weights[span.start : span.stop] = 1 / max(len(span), 1)
-        # The masks and mentions from the last layer; the masks and context from the one below.
-        of_last, of_lower = averages[:, :4], averages[:, [0, 1, 4]]
-        with self._finishing_only(torch.tensor(of_last.any(axis=1), device=self._device)):
-            layers = self._model(
-                input_ids=padded([given.ids for given in inputs], self._tokenizer.pad_token_id),
-                position_ids=padded([given.positions for given in inputs], 0)
-                + self._first_position,
-                attention_mask=(~visible).to(self._dtype) * torch.finfo(self._dtype).min,
-                output_hidden_states=True,
-            ).hidden_states
-        lower, last = (layer.float().cpu().numpy() for layer in layers[-2:])
-        return np.concatenate([of_last @ last, of_lower @ lower], axis=1).astype(np.float16)
+        visible = (reader == read) | (reader == _SENTENCE) | (read == _SENTENCE)
+        embedded = self._embeddings(input_ids=ids, position_ids=positions + self._first_position)
+        states = self._project(embedded)
+        for done, layer in enumerate(self._layers[:-1]):
+            layer.update(states, depths > done, visible)
+        lower = _means(states, spans)
+        self._layers[-1].update(states, depths == len(self._layers), visible)
+        masks = _means(states, [own[:2] for own in spans])
+        return np.concatenate([masks, lower[:, [2, 3, 0, 1, 4]]], axis=1).astype(np.float16)
 
-    @contextmanager
-    def _finishing_only(self, wanted: torch.Tensor) -> Iterator[None]:
-        """Run the last feed-forward block only on the pieces that are read: a tenth less work."""
-        *_, widen, narrow = (m for m in self._model.modules() if isinstance(m, torch.nn.Linear))
 
-        def put_back(_module: object, _inputs: object, rows: torch.Tensor) -> torch.Tensor:
-            return rows.new_zeros((*wanted.shape, rows.shape[-1])).index_put_((wanted,), rows)
-
-        with (
-            widen.register_forward_pre_hook(lambda _, inputs: inputs[0][wanted]),
-            narrow.register_forward_hook(put_back),
-        ):
-            yield
+def _means(states: torch.Tensor, spans: Sequence[list[range]]) -> NDArray[np.float32]:
+    """Shaped (passage, span, dimension). An empty span gives zeros."""
+    return np.array(
+        [
+            [pieces[span].sum(axis=0) / max(len(span), 1) for span in own]
+            for pieces, own in zip(states.cpu().numpy(), spans, strict=True)
+        ]
+    )

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 #: The encoder gives this many vectors for a passage.
 SLOTS = 7
+#: Part of each key. Raise it whenever the encoder would give other vectors for the same passage.
+_RECIPE = 2
 CACHE_VERSION = 1
 CACHE_FILE = "vectors.sqlite"
 _EXTRA = ("torch", "transformers", "graspologic_native")
@@ -45,7 +47,9 @@ class VectorSource:
 
     def vectors(self, passages: Sequence[Passage]) -> NDArray[np.float16]:
         """Shaped (passage, slot, dimension). The model loads only if the cache lacks some."""
-        identity = _identity(self._model)
+        from .semantic_layers import number_type
+
+        identity = f"{_identity(self._model)} {number_type()} {_RECIPE}"
         keys = [passage.checksum(identity) for passage in passages]
         with _database(self._cache) as db:
             query = "SELECT key, vector FROM vectors WHERE key = ?"
