@@ -32,7 +32,18 @@ def tighten(
     lean = [_without_idle_clues(table, each, weights - hits) for each in worded]
     for _ in range(_MAX_LIMITS):
         lean = [_with_limit(table, each, hits, weights - hits) for each in lean]
-    return lean
+    return [each for each in lean if not _is_guess(table, each, truth, weights)]
+
+
+def _is_guess(table: ClueTable, conjunction: Conjunction, truth: Amounts, weights: Amounts) -> bool:
+    """Whether it quotes no telling word and most of its matches are undecided.
+
+    The members of "merged into" say nothing of every other "into".
+    """
+    if table.is_telling[list(conjunction.needs)].any():
+        return False
+    matched = weights * table.rows_of(conjunction)
+    return bool(matched @ ((truth > 0) & (truth < 1)) > matched @ (truth == 1))
 
 
 def _without_idle_clues(table: ClueTable, conjunction: Conjunction, misses: Amounts) -> Conjunction:
