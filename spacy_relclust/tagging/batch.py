@@ -1,5 +1,6 @@
 """The candidates of several Docs as arrays, with the Docs' tokens laid end to end."""
 
+from collections import ChainMap
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from functools import cached_property
@@ -50,7 +51,9 @@ class Batch:
     def __init__(self, cases: Sequence[Case]) -> None:
         self.docs = [doc for doc, _ in cases]
         self.candidates = [candidate for _, candidates in cases for candidate in candidates]
-        self.strings = self.docs[0].vocab.strings
+        # Docs that were loaded apart, or annotated hours apart, have different vocabularies.
+        stores: dict[int, Any] = {id(doc.vocab): doc.vocab.strings for doc in self.docs}
+        self.strings: ChainMap[int, str] = ChainMap(*stores.values())
         self.lang = self.docs[0].lang_
         self.doc_starts = np.cumsum([0, *map(len, self.docs)])
         table = np.concatenate([doc.to_array([*ATTRIBUTES]) for doc in self.docs])
@@ -155,7 +158,9 @@ class Batch:
         missing = lemma == 0
         words, inverse = np.unique(self.tokens["LOWER"][missing], return_inverse=True)
         found = [lookup_lemma(self.strings[word], self.lang) for word in words.tolist()]
-        lemma[missing] = np.array([self.strings.add(word) for word in found], np.uint64)[inverse]
+        lemma[missing] = np.array(list(map(self.docs[0].vocab.strings.add, found)), np.uint64)[
+            inverse
+        ]
         return lemma
 
     @cached_property

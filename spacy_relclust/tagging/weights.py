@@ -17,8 +17,9 @@ from .features import Features, Sequences
 from .lexicon import DATA
 from .scope import special_kinds
 
-#: Weights fit only the features that they were trained on: raise this when those change.
-VERSION = 2
+#: Weights fit only the features that they were trained on. To change a feature, give it a new
+#: name, so that stored weights keep theirs.
+VERSION = 1
 _MAGIC = b"relclust-tagger"
 Marks = tuple[tuple[int, int], ...]
 
@@ -129,7 +130,7 @@ class Weights:
         if magic == _MAGIC and version.isdigit() and version != b"%d" % VERSION:
             raise RelclustError(
                 f"{origin} has format {version.decode()}, and this spacy-relclust reads "
-                f"{VERSION}. Upgrade spacy-relclust, or train the tagger again."
+                f"{VERSION}. Upgrade spacy-relclust."
             )
         if header != _header(body):
             raise RelclustError(f"{origin} is truncated or corrupt. Restore it or train it again.")

@@ -47,6 +47,14 @@ def test_shipped_weights_on_plain_cases(english, markup, parsed):
     assert doc._.rel_candidates[0].rejected_by == (None if markup in RELATED else "tagger")
 
 
+def test_docs_with_different_vocabularies_share_a_batch():
+    def docs():
+        return [marked_doc(markup, spacy.blank("en")) for markup in RELATED[:3]]
+
+    tagger = make_tagger()
+    assert list(map(scores, tagger.pipe(docs()))) == [scores(tagger(doc)) for doc in docs()]
+
+
 def test_labels_that_it_never_saw(english):
     for labels in (("Peop", "Org"), ("wizard", "guild"), ("", "")):
         markup = "[Ada Park:{}] is the chairman of [Norvik:{}].".format(*labels)
@@ -198,7 +206,7 @@ def test_a_damaged_model_is_a_clear_error(data):
 
 def test_a_newer_or_missing_model_is_a_clear_error(tmp_path):
     with pytest.raises(RelclustError, match="Upgrade"):
-        make_tagger().from_bytes(make_tagger().to_bytes().replace(b" 2 ", b" 99 ", 1))
+        make_tagger().from_bytes(make_tagger().to_bytes().replace(b" 1 ", b" 99 ", 1))
     with pytest.raises(RelclustError, match="missing"):
         make_tagger().from_disk(tmp_path)
 
