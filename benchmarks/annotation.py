@@ -10,7 +10,8 @@ from spacy.tokens import Doc
 
 from spacy_relclust.annotation.annotator import Annotator
 from spacy_relclust.annotation.settings import DEFAULT_MODEL, Settings
-from spacy_relclust.entities import EntityFinder, EntitySettings
+from spacy_relclust.entities import EntitySettings
+from spacy_relclust.entities.finder import EntityFinder
 from spacy_relclust.formats.inputs import read_records
 from spacy_relclust.pairing import Pairing
 from spacy_relclust.record import Record

@@ -12,6 +12,7 @@ from typing import Any
 import spacy
 import srsly
 from fastapi.testclient import TestClient
+from spacy.tokens import Doc
 
 from spacy_relclust import MarkovClusterer, Run, SignatureClusterer, read_records
 from spacy_relclust.annotation.settings import DEFAULT_MODEL
@@ -73,7 +74,8 @@ def commands() -> Iterator[Timing]:
 
 
 def components_and_classes(texts: list[str]) -> Iterator[Timing]:
-    nlp, docs = spacy.load(DEFAULT_MODEL), []
+    nlp = spacy.load(DEFAULT_MODEL)
+    docs: list[Doc] = []
     yield timed(f"{DEFAULT_MODEL} itself", lambda: docs.extend(nlp.pipe(texts, batch_size=32)))
 
     def run_last_component() -> None:

@@ -2,6 +2,8 @@
 
 import ast
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
@@ -23,3 +25,11 @@ def test_imports_point_down():
                 if depth.get(target, len(depth)) < depth.get(parts[0], len(depth)):
                     upward.add(("/".join(parts), target))
     assert upward == EXCEPTIONS
+
+
+def test_entry_points_leave_the_heavy_modules_unloaded():
+    script = "import spacy, sys; spacy.blank('xx'); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert "spacy_relclust.pipeline.tagger" in loaded
+    heavy = ("entities.finder", "tagging.batch", "rules", "clustering", "annotation.annotator")
+    assert not {"sklearn", "spacy.lang.en", *(f"spacy_relclust.{m}" for m in heavy)} & {*loaded}

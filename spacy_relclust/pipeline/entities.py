@@ -3,13 +3,16 @@
 import json
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..entities import EntityFinder, EntitySettings
+from ..entities import EntitySettings
 from ..errors import RelclustError
+
+if TYPE_CHECKING:
+    from ..entities.finder import EntityFinder
 
 FORMAT_VERSION = 1
 _FILE = "settings.json"
@@ -71,6 +74,8 @@ class RelationEntities:
 
     def __call__(self, doc: Doc) -> Doc:
         if self._finder is None:
+            from ..entities.finder import EntityFinder
+
             self._finder = EntityFinder(self.nlp, self.settings)
         return self._finder(doc)
 

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..entities import EntityFinder
 from ..errors import RelclustError
 from ..pairing import GIVEN_ENTITIES
 from ..relation import entities_of, get_candidates, pairing_note, set_candidates
 from .candidates import entity_labels
 
 if TYPE_CHECKING:
+    from ..entities.finder import EntityFinder
     from ..rules import Rule, RuleSet
 
 _FILE = "rules.jsonl"
@@ -140,6 +140,8 @@ class RelationRuler:
 
     def _prepare(self, doc: Doc) -> None:
         """Build the entity finder, and warn once of what would silently find nothing."""
+        from ..entities.finder import EntityFinder
+
         settings = self.rules.entity_settings
         self._finder = EntityFinder(self.nlp, settings) if settings else None
         self._ready = True

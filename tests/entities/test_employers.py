@@ -2,7 +2,8 @@ import re
 
 import pytest
 
-from spacy_relclust.entities import EntityFinder, EntitySettings
+from spacy_relclust.entities import EntitySettings
+from spacy_relclust.entities.finder import EntityFinder
 from tests.markup import BLANK, marked_doc
 
 FINDER = EntityFinder(BLANK, EntitySettings())

@@ -3,8 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from spacy.tokens import Doc
 
-from spacy_relclust.entities import EntityFinder, EntitySettings
+from spacy_relclust.entities import EntitySettings
 from spacy_relclust.entities.contacts import find_emails, find_phones
+from spacy_relclust.entities.finder import EntityFinder
 from spacy_relclust.entities.tokens import split_tokens_at
 from tests.markup import BLANK, marked_doc
 

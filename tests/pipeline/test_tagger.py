@@ -48,8 +48,10 @@ def test_shipped_weights_on_plain_cases(english, markup, parsed):
 
 
 def test_docs_with_different_vocabularies_share_a_batch():
+    stored = [marked_doc(markup).to_bytes() for markup in RELATED[:3]]
+
     def docs():
-        return [marked_doc(markup, spacy.blank("en")) for markup in RELATED[:3]]
+        return [Doc(spacy.blank("en").vocab).from_bytes(data) for data in stored]
 
     tagger = make_tagger()
     assert list(map(scores, tagger.pipe(docs()))) == [scores(tagger(doc)) for doc in docs()]
