@@ -1,5 +1,6 @@
 """Finds the spaCy pipeline that the user names, without the cost of importing spaCy."""
 
+import json
 import re
 from importlib.metadata import distributions
 from importlib.util import find_spec
@@ -8,6 +9,14 @@ from pathlib import Path
 from ..errors import RelclustError
 
 _OFFICIAL_NAME = re.compile(r"[a-z]{2,3}_(core|ent|dep|sent)_[a-z]+_(sm|md|lg|trf)")
+#: In the meta.json of a pipeline from `relclust train`: the model that the tagger was added to.
+BASE_MODEL = "relclust_base_model"
+
+
+def without_tagger(model: str) -> str:
+    """The model that gives the same entities and parse. Rules need no more, and travel better."""
+    meta = Path(model, "meta.json")
+    return json.loads(meta.read_bytes()).get(BASE_MODEL, model) if meta.is_file() else model
 
 
 def model_folder(model: str) -> Path | None:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..annotation.annotator import Annotator
 from ..annotation.gold import gold_pairs
+from ..annotation.models import without_tagger
 from ..annotation.passage import Annotated
 from ..annotation.settings import DEFAULT_MODEL, Settings
 from ..record import Record
@@ -83,7 +84,8 @@ def run_settings(run: Run) -> Json:
 
 
 def _unusual(model: str) -> str | None:
-    return None if model == DEFAULT_MODEL else model
+    base = without_tagger(model)
+    return None if base == DEFAULT_MODEL else base
 
 
 def written_rules(path: Path) -> list[Rule]:

@@ -12,7 +12,7 @@ from spacy.cli.package import package
 from spacy.util import get_minor_version_range
 
 from ..annotation.assembly import assemble
-from ..annotation.models import model_folder
+from ..annotation.models import BASE_MODEL, model_folder
 from ..annotation.settings import Settings
 from ..errors import RelclustError
 from ..files import replacing
@@ -51,6 +51,7 @@ def build_wheel(
     base = f"{nlp.lang}_{nlp.meta['name']} {nlp.meta['version']}"
     requirement = _DISTRIBUTION + str(get_minor_version_range(installed_version(_DISTRIBUTION)))
     others = [r for r in nlp.meta.get("requirements", []) if "relclust" not in r]
+    nlp.meta.pop(BASE_MODEL, None)
     nlp.meta.update(
         name=name,
         version=version,

@@ -12,6 +12,7 @@ from spacy.language import Language
 from ..annotation.annotator import Annotator
 from ..annotation.assembly import FILTER, JUDGES, TAGGER, assemble
 from ..annotation.gold import gold_pairs
+from ..annotation.models import BASE_MODEL, without_tagger
 from ..annotation.settings import Settings
 from ..errors import RelclustError
 from ..pipeline.filter import RelationFilter
@@ -47,6 +48,7 @@ def train_pipeline(
     problems: Counter[str] = Counter()
     docs = collect_labelled(records, settings, problems)
     nlp = assemble(replace(settings, filter=False)).nlp
+    nlp.meta[BASE_MODEL] = without_tagger(settings.model)
     for name, factory in nlp.pipe_factories.items():
         if factory in JUDGES:
             nlp.remove_pipe(name)

@@ -147,7 +147,7 @@ def test_help_imports_neither_spacy_nor_numpy():
     assert not imported & {"spacy", "numpy"}
 
 
-def test_train_stores_the_threshold_that_it_is_given(relclust, tmp_path, toy_model):
+def test_a_trained_pipeline_keeps_its_threshold_and_stays_out_of_rules(relclust, tmp_path, toy_model):
     labelled = [
         marked_json(f"[{person}:PERSON] {verb} [{firm}:ORG].", [(0, 1, label)])
         for person, firm in zip(PEOPLE, FIRMS, strict=False)
@@ -156,6 +156,8 @@ def test_train_stores_the_threshold_that_it_is_given(relclust, tmp_path, toy_mod
     write(tmp_path / "in.jsonl", labelled)
     assert relclust(f"train in.jsonl -o trained --model {toy_model} --threshold 0.83")[0] == 0
     assert spacy.load(tmp_path / "trained").get_pipe("relation_tagger").threshold == 0.83
+    assert relclust("learn in.jsonl -o rules.jsonl --model trained")[0] == 0
+    assert read(tmp_path / "rules.jsonl")[0]["settings"]["model"] == toy_model
 
 
 def test_a_name_in_use_directs_a_cluster_and_reaches_the_report(discovered, relclust, tmp_path):
