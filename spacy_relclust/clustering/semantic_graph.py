@@ -91,7 +91,8 @@ def _best_partition(points: Points, graph: sparse.csr_array) -> Labels:
         _silhouette(points, groups) * np.mean(_agreement(graph, groups) >= MIN_AGREEMENT) ** 0.5
         for groups in partitions
     ]
-    smoothed = np.convolve(np.pad(scores, 1, mode="edge"), [1, 2, 1], mode="valid")
+    # Near their peak, the scores differ less by resolution than by Leiden's luck.
+    smoothed = np.convolve(np.pad(scores, 2, mode="edge"), [1, 2, 3, 2, 1], mode="valid")
     return partitions[smoothed.argmax()]
 
 

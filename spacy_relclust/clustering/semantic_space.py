@@ -15,9 +15,10 @@ from .summary import Labels
 
 Floats = NDArray[np.float32]
 
-#: Of the encoder's vectors, the slots that trade places when the mentions do, and their weight:
-#: the masks, the mentions, the masks one layer down, and the context.
-VIEWS = ((0, 1, 1.0), (3, 2, 0.8), (4, 5, 0.8), (6, 6, 0.8))
+#: The masks, the mentions, the masks one layer down, and the context: of the encoder's vectors, the
+#: slots that trade places when the mentions do, and the weight of the signed half. What two
+#: mentions have in common is mostly the topic; how they differ says more of the relation.
+VIEWS = ((0, 1, 1.3), (3, 2, 2.0), (4, 5, 1.3), (6, 6, 1.0))
 #: Where the direction is known, the prompt that follows it and the tail say more than their twins.
 _BACKWARD_WEIGHT = 0.8
 _DIMENSIONS = 256
@@ -61,14 +62,14 @@ class Space(NamedTuple):
         rank = min(_DIMENSIONS, len(vectors), centre[0].size)
         axes = [
             randomized_svd(half, rank, n_iter=2, random_state=0)[2].T
-            for half in _weighted(halves, centre)
+            for half in _standardized(halves, centre)
         ]
         # Half precision halves their share of a saved clusterer.
         return cls(centre, np.stack(axes).astype(np.float16))
 
     def place(self, vectors: NDArray[np.float16], head_first: NDArray[np.bool_] | None) -> Points:
         """`head_first` is None where the direction is not known."""
-        halves = _weighted(_halves(vectors, head_first), self.centre)
+        halves = _standardized(_halves(vectors, head_first), self.centre)
         symmetric, signed = halves @ self.axes.astype(np.float32)
         return Points(symmetric, signed, head_first is not None).normalized()
 
@@ -91,7 +92,7 @@ def nearest(queries: Points, points: Points, count: int) -> Labels:
 def _halves(vectors: NDArray[np.float16], head_first: NDArray[np.bool_] | None) -> Floats:
     """Shaped (half, passage, view, dimension)."""
     halves = np.empty((2, len(vectors), len(VIEWS), vectors.shape[2]), dtype=np.float32)
-    for view, (one, two, _) in enumerate(VIEWS):
+    for view, (one, two, weight) in enumerate(VIEWS):
         forward, backward = vectors[:, one].astype(np.float32), vectors[:, two].astype(np.float32)
         if head_first is not None:
             forward[~head_first], backward[~head_first] = (
@@ -99,15 +100,15 @@ def _halves(vectors: NDArray[np.float16], head_first: NDArray[np.bool_] | None) 
                 forward[~head_first],
             )
             backward *= _BACKWARD_WEIGHT
-        halves[0, :, view], halves[1, :, view] = forward + backward, forward - backward
+        halves[0, :, view], halves[1, :, view] = forward + backward, weight * (forward - backward)
     return halves
 
 
-def _weighted(halves: Floats, centre: Floats) -> Floats:
-    """Centre each view and scale it to its weight, in place. Returns the views side by side."""
+def _standardized(halves: Floats, centre: Floats) -> Floats:
+    """Centre each view and scale it to unit length, in place. Returns the views side by side."""
     halves -= centre[:, None]
-    for view, (_, _, weight) in enumerate(VIEWS):
-        halves[:, :, view] *= weight / _norms(*halves[:, :, view])
+    for view in range(len(VIEWS)):
+        halves[:, :, view] /= _norms(*halves[:, :, view])
     return halves.reshape(2, halves.shape[1], -1)
 
 
