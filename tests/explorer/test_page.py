@@ -113,9 +113,13 @@ def test_merging_is_one_step_to_undo_and_undo_goes_back(page, run):
     page.keyboard.type("founder_of")
     page.keyboard.press("Enter")
     expect(listed(page, ".badge")).to_have_text(["founder_of", "founder_of ⇄"])
-    press(page, "u", "r")
+    press(page, "u")
+    expect(listed(page, ".badge")).to_have_count(0)
+    press(page, "r")
+    expect(listed(page, ".badge")).to_have_text(["rejected"])
     expect(page.locator("h2")).not_to_have_text("founded")
     press(page, "u")
+    expect(listed(page, ".badge")).to_have_count(0)
     expect(page.locator("h2")).to_have_text("founded")
     assert verdicts(run) == [("undecided", False)] * 4
 

@@ -106,7 +106,7 @@ def has_ended(process):
     return True
 
 
-@pytest.mark.parametrize(("command", "room"), [("discover", 2_000_000), ("extract", 400_000)])
+@pytest.mark.parametrize(("command", "room"), [("discover", 1_000_000), ("extract", 400_000)])
 def test_a_job_resumes_after_the_disk_fills(job, tmp_path, command, room):
     start, expected = job
     output = output_of(command, tmp_path)
