@@ -38,6 +38,10 @@ def cpu_timed(work: Callable[[], T]) -> tuple[float, T]:
     return clock() - start, result
 
 
+def fastest(work: Callable[[], object], repeats: int = 3) -> float:
+    return min(cpu_timed(work)[0] for _ in range(repeats))
+
+
 def show(title: str, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     table = Table(*columns, title=title, title_justify="left", box=None)
     for row in rows:

@@ -4,7 +4,7 @@ import re
 import resource
 import sys
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -23,7 +23,7 @@ from spacy_relclust.clustering.signature import SignatureClusterer
 from spacy_relclust.evaluation.cluster_reliability import reliability
 from spacy_relclust.formats.inputs import read_records
 
-from .harness import cpu_timed, option_parser, show
+from .harness import cpu_timed, fastest, option_parser, show
 
 WINDOW = 40
 MOST_CENTRES = 1000
@@ -45,10 +45,6 @@ def news_contexts(corpus: Path) -> Iterator[list[str]]:
 def k_means(contexts: Sequence[Sequence[str]], k: int, method: Any = KMeans) -> Labels:
     vectors = TfidfVectorizer(analyzer=partial(map, str.lower)).fit_transform(contexts)
     return method(min(k, MOST_CENTRES), n_init=1, random_state=0).fit_predict(vectors)
-
-
-def fastest(work: Callable[[], object], repeats: int = 3) -> float:
-    return min(cpu_timed(work)[0] for _ in range(repeats))
 
 
 def labelled_items(folder: Path) -> tuple[list[Item], list[bool]]:

@@ -6,7 +6,7 @@ from typing import Any
 import spacy
 from sklearn_crfsuite import CRF
 
-from benchmarks.harness import cpu_timed, option_parser, show
+from benchmarks.harness import cpu_timed, fastest, option_parser, show
 from spacy_relclust.formats.inputs import read_records
 from spacy_relclust.pairing import Pairing
 from spacy_relclust.relation import Relation
@@ -44,20 +44,21 @@ def main() -> None:
     tagger = stages[-1]
 
     cases = [(doc, Pairing().find(doc)[0]) for doc in docs]
-    tagger.judge_many(cases[:1])  # loads the weights
-    ours, judged = cpu_timed(lambda: tagger.judge_many(cases))
+    judged = tagger.judge_many(cases)
+    ours = fastest(lambda: tagger.judge_many(cases))
     relations = [relation for found in judged for relation in found]
-    building, items = cpu_timed(lambda: list(map(usual_features, relations)))
+    items = list(map(usual_features, relations))
+    building = fastest(lambda: list(map(usual_features, relations)))
     tags = [[tag for _, tag in relation.tags] for relation in relations[:PEER_TRAINING_PAIRS]]
     peer = CRF(c1=0.1, c2=0.1, max_iterations=30).fit(items[:PEER_TRAINING_PAIRS], tags)
-    predicting, _ = cpu_timed(lambda: peer.predict(items))
+    predicting = fastest(lambda: peer.predict(items))
     times = {
         "relation_tagger, features included": ours,
         "sklearn-crfsuite, features included": building + predicting,
         "sklearn-crfsuite, predict alone": predicting,
     }
     show(
-        f"Tagging {len(relations):,} candidates (target: 3 times as fast)",
+        f"Tagging {len(relations):,} candidates, best of three (target: 3 times as fast)",
         ("tagger", "µs a candidate", "times our time"),
         [(name, round(1e6 * t / len(relations)), t / ours) for name, t in times.items()],
     )

@@ -3,7 +3,7 @@
 from collections import ChainMap
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby
 from typing import Any
 
@@ -257,6 +257,16 @@ def sequence_ids(ids: Array, owner: Array, count: int) -> Array:
 
 
 def _is_in(ids: Array, strings: tuple[str, ...]) -> Array:
-    # On a single Doc, `np.isin` takes ten times as long.
-    wanted = sorted_ids(strings)
-    return wanted[np.searchsorted(wanted, ids)] == ids
+    # Several times as fast as `np.isin` or a binary search: most ids fail on their last 16 bits.
+    wanted, endings = _sieve(strings)
+    found = endings.take(ids.astype(np.uint16))
+    likely = ids[found]
+    found[found] = wanted[np.searchsorted(wanted, likely)] == likely
+    return found
+
+
+@lru_cache(maxsize=256)
+def _sieve(strings: tuple[str, ...]) -> tuple[Array, Array]:
+    wanted, endings = sorted_ids(strings), np.zeros(1 << 16, bool)
+    endings[wanted.astype(np.uint16)] = True
+    return wanted, endings
