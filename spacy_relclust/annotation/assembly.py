@@ -55,6 +55,10 @@ def assemble(settings: Settings, nlp: Language | None = None) -> Assembly:
         nlp.remove_pipe(factories[factory])
     if settings.rules:
         held = {RULER: nlp.add_pipe(RULER).from_disk(settings.rules)}  # type: ignore[attr-defined]
+        if not len(held[RULER]):
+            raise RelclustError(
+                f"{settings.rules} holds no rules. Write some with `relclust learn`."
+            )
     elif wants_filter and not set(JUDGES) & set(held):
         config = {"preset": settings.preset} if settings.preset else {}
         nlp.add_pipe(FILTER, config=config)

@@ -80,6 +80,7 @@ def test_from_decisions_to_rules_to_new_text(discovered, relclust, tmp_path, toy
         ("discover broken.jsonl -o run", "broken.jsonl:2"),
         ("discover missing.jsonl -o run", "missing.jsonl"),
         ("discover empty.jsonl -o run", "no documents"),
+        ("extract in.jsonl -o out.csv --rules empty.jsonl", "holds no rules"),
         ("discover in.jsonl -o in.jsonl", "not a run"),
         ("discover in.jsonl -o run --pairs PERSON", "PERSON:ORG"),
         ("discover in.jsonl -o run --pairs PERSON:FIRM", "Nothing marks FIRM"),
@@ -147,7 +148,9 @@ def test_help_imports_neither_spacy_nor_numpy():
     assert not imported & {"spacy", "numpy"}
 
 
-def test_a_trained_pipeline_keeps_its_threshold_and_stays_out_of_rules(relclust, tmp_path, toy_model):
+def test_a_trained_pipeline_keeps_its_threshold_and_stays_out_of_rules(
+    relclust, tmp_path, toy_model
+):
     labelled = [
         marked_json(f"[{person}:PERSON] {verb} [{firm}:ORG].", [(0, 1, label)])
         for person, firm in zip(PEOPLE, FIRMS, strict=False)
