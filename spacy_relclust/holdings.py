@@ -63,5 +63,5 @@ def _gives_control(noun: Token, mention: Span) -> bool:
     if noun.lower_ == "all" or lemmas.isdisjoint(_HOLDINGS):
         return noun.lower_ == "all"
     if noun.i >= mention.end:  # "the B shares" are any that were mentioned before
-        return "all" in words
+        return "all" in words and "its" not in words
     return words[0] in ("the", "all", "substantially") and _WHOLE.issuperset(words[:-1])

@@ -27,9 +27,17 @@ _ACTS = frozenset(
     {
         *("acquisition", "purchase", "takeover", "buyout", "merger", "sale", "offer", "bid"),
         *("agreement", "deal", "plan", "proposal", "investment", "partnership", "lawsuit"),
+        "application",
     }
 )
 _REVISIONS = frozenset({"extend", "raise", "increase", "amend", "sweeten", "renew"})
+#: These pass judgement on another party's deal.
+_RULINGS = frozenset(
+    {
+        *("approve", "clear", "authorize", "authorise", "allow", "overturn", "block", "enjoin"),
+        *("oppose", "review", "investigate", "challenge", "dismiss", "deny", "reject"),
+    }
+)
 _AGREEMENTS = frozenset({"agreement", "deal", "contract", "letter", "intent", "principle"})
 _MEMBERS = frozenset({"company", "firm", "concern", "subsidiary", "unit", "affiliate", "division"})
 #: These act in a company's name: "A said its board agreed to buy B".
@@ -62,7 +70,9 @@ def subject_of(verb: Token) -> Token | None:
 
 def sharing_subject(descent: Sequence[Token]) -> list[int]:
     """Of the words on a way down from a verb, the positions of those that have its subject."""
-    sharing = []
+    sharing: list[int] = []
+    if descent and _is_reported_ruling(descent[0].head):
+        return sharing
     is_shared = True
     for position, word in enumerate(descent):
         if word.pos_ == "PROPN" or _has_other_owner(word):
@@ -88,7 +98,7 @@ def standing_for(descent: Sequence[Token], mention: Span) -> int:
     if mention.label_ != "ORG" or not descent:
         return 0
     last, role = descent[-1], head_of(mention).dep_
-    if role == "appos" and last.pos_ == "NOUN":
+    if role == "appos" and last.pos_ == "NOUN" and lemma_of(last) not in _ACTS:
         count = 1
     elif role in ("compound", "nmod") and lemma_of(last) in _MEMBERS:
         count = int(not _is_indefinite(last))
@@ -125,10 +135,32 @@ def is_denial(word: Token, cues: Cues) -> bool:
 def _has_other_owner(noun: Token) -> bool:
     """As the offer has in "A rejected B's offer to buy C" and in "the offer by B"."""
     return any(
-        (child.dep_ == "poss" and child.pos_ != "PRON")
+        (child.dep_ == "poss" and child.pos_ != "PRON" and not _is_the_company(child))
         or (child.lower_ == "by" and lemma_of(noun) in _ACTS)
         for child in noun.children
     )
+
+
+def _is_reported_ruling(verb: Token) -> bool:
+    """As in "A said the Fed approved its plan", where the plan is A's."""
+    if verb.dep_ != "ccomp" or lemma_of(verb) not in _RULINGS:
+        return False
+    subjects = subject_of(verb), subject_of(verb.head)
+    return all(subject is not None and subject.pos_ == "PROPN" for subject in subjects)
+
+
+def _is_bystander(name: Token) -> bool:
+    """Whether "its" passes over this company: one that rules on a deal, or lends for it."""
+    while name.head.ent_type_ == "ORG" or (name.dep_ == "pobj" and name.head.head.ent_type_):
+        if name.head.i == name.i:
+            break
+        name = name.head
+    is_judge = name.dep_ == "nsubj" and _is_reported_ruling(name.head)
+    return is_judge or name.head.lower_ == "from"
+
+
+def _is_the_company(noun: Token) -> bool:
+    return noun.doc[noun.left_edge.i : noun.i + 1].text == "the company"
 
 
 def _is_its(noun: Token) -> bool:
@@ -140,10 +172,12 @@ def _is_own_act(noun: Token, verb: Token) -> bool:
     if lemma_of(noun) not in _ACTS or noun.pos_ != "NOUN":
         return False
     before = noun.doc[verb.i : noun.i]
-    if any(word.ent_type_ == "ORG" for word in before):
+    if any(word.ent_type_ == "ORG" and not _is_bystander(word) for word in before):
         return False
     # By the words, for the parser gives the "its" of "its $9 a share offer" to the share.
     for word in reversed(before):
+        if word.dep_ == "poss" and _is_the_company(word):
+            return True
         if word.lower_ in ("its", "the", "an") or word.tag_ in ("VB", "VBZ", "TO", "CC"):
             return word.lower_ == "its"
         if word.pos_ == "ADP" and word.lower_ != "per":
@@ -171,10 +205,15 @@ def _shares_subject(verb: Token) -> bool:
         first = first.head
     if subject is not None:
         is_agent = subject.dep_ == "nsubj" and lemma_of(subject) in _AGENTS and _is_its(subject)
+        is_agent = is_agent or _is_the_company(subject)
         is_said = first.dep_ == "ccomp" or lemma_of(first.head) in _AGREEMENTS
         return is_said and (subject.lower_ in _PRONOUNS or is_agent)
     if verb.dep_ == "conj":
         return True
     if verb.dep_ == "xcomp":  # but it is the board that buys in "urged the board to buy"
         return not any(child.dep_ == "dobj" for child in verb.head.children)
-    return verb.dep_ == "pcomp" or any(child.tag_ == "TO" for child in verb.lefts)
+    if verb.dep_ == "pcomp":  # but it is B that buys in "barred B from buying"
+        objects = (word for word in verb.head.head.rights if word.dep_ == "dobj")
+        has_other = any(word.pos_ == "PROPN" or word.ent_type_ for word in objects)
+        return not (has_other and verb.head.lower_ in ("from", "of", "for"))
+    return any(child.tag_ == "TO" for child in verb.lefts)

@@ -85,3 +85,11 @@ def test_a_stray_word_or_a_ticker_does_not_detach_a_mention():
     deps = ["ROOT", "compound", "dobj", "punct", "cc", "nmod", "punct", "conj", "punct"]
     doc = Doc(BLANK.vocab, words, heads=heads, deps=deps)
     assert [head_of(Span(doc, *span)).text for span in ((1, 4), (5, 6))] == ["Steel", "IXA"]
+
+
+def test_a_deal_belongs_to_the_speaker_and_not_to_whoever_rules_on_it(english):
+    text = "[Norvik:ORG] said [Ofcom:ORG] approved its acquisition of [Telmo:ORG] last week."
+    doc = marked_doc(text, english)
+    *parties, target = doc.ents
+    turns = [doc[Syntax(doc).core_path(party, target)[0].reached].text for party in parties]
+    assert turns == ["acquisition", "approved"]
