@@ -5,6 +5,7 @@ Words are case-folded, so anything in capitals is one of our marks or an entity 
 
 from spacy.tokens import Span
 
+from ..entities.mention import POSSESSIVES
 from ..pairing import CONTACT_LABELS
 from .signature_blocks import across_lines, beside_contact
 from .signature_paths import path_between
@@ -28,7 +29,6 @@ from .signature_tokens import (
 #: So few words are read as they stand, whatever the parser made of them.
 _SHORT = 3
 _LONG = 10
-_POSSESSIVES = frozenset({"'s", "’s", "'", "’"})
 
 
 def wording_of(tokens: Tokens, first: Span, second: Span) -> Words:
@@ -69,7 +69,7 @@ def _phrase(tokens: Tokens, one: Unit, units: list[Unit], two: Unit) -> list[str
         units.reverse()
     elif _is_list(tokens, units, two):
         return ["and"]
-    if not units and tokens.word(one.end - 1) in _POSSESSIVES:
+    if not units and tokens.word(one.end - 1) in POSSESSIVES:
         return ["'s"]  # which the entity recognizer took for part of the name
     surface = [one, *units, two]
     if len(units) == 1 and units[0].word in ("of", "'s", *COORDINATORS):

@@ -45,8 +45,14 @@ class NameBoard:
 
     def is_name_word(self, i: int) -> bool:
         word = self.word(i)
-        is_free = is_capitalised(word) and i not in self.other_at
+        is_free = is_capitalised(word) and i not in self.other_at and not word.endswith("-based")
         return is_free and (word.lower() not in _NEVER_IN_NAME or (word.isupper() and word != "A"))
+
+    def is_plain_word(self, i: int) -> bool:
+        """True for "maker", and not for "the", "of" or "shares"."""
+        word = self.word(i)
+        is_bare = word.isalpha() and word.islower() and not word.endswith(("s", "ed"))
+        return is_bare and word not in STOP_WORDS and not self.label_at(i)
 
     def end_of_run(self, start: int) -> int:
         """Where the capitalised words from `start` end, with any hyphens and ampersands."""

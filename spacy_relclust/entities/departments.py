@@ -1,8 +1,8 @@
 """NER takes the "Ocean Freight" in "Head of Ocean Freight" for an organisation. It is not one."""
 
 from .board import ORG, NameBoard, is_generic, is_legal_form
-from .mention import Mention, is_capitalised
-from .posts import OWNED, POSSESSIVES, Post, has_word
+from .mention import POSSESSIVES, Mention, is_capitalised
+from .posts import OWNED, Post, has_word
 
 #: These are held in bodies that are named in plain words, as "the Fair Trading Board" is.
 _SEATS = ("member", "chair", "secretary", "spokes", "trustee")

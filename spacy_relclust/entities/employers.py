@@ -2,9 +2,9 @@
 
 from .board import MAX_WORDS, ORG, PLACES, NameBoard, is_generic, is_legal_form
 from .departments import cut_off_departments, drop_departments
-from .mention import Mention
+from .mention import POSSESSIVES, Mention
 from .positions import LABEL as POSITION
-from .posts import POSSESSIVES, Post, has_word, posts_of
+from .posts import Post, has_word, posts_of
 from .short_names import mark_short_names
 
 #: These are held in a place or a field, and their holder's name often follows with no comma.

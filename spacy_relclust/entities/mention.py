@@ -4,6 +4,8 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+POSSESSIVES = frozenset({"'s", "’s", "'S", "’S", "'", "’"})
+
 
 class Mention(NamedTuple):
     """An entity by token positions: far cheaper to make and compare than a Span."""

@@ -5,17 +5,16 @@ import re
 from ..pairing import NUMERIC_LABELS
 from .board import NameBoard, is_generic, is_legal_form, is_ticker
 from .employers import mark_employers
-from .mention import Mention, is_capitalised, word_list
+from .mention import POSSESSIVES, Mention, is_capitalised, word_list
 from .organisations import mark_organisations
 from .people import mark_people
 
-_POSSESSIVES = frozenset({"'s", "’s", "'S", "’S", "'", "’"})
-_LOOSE_ENDS = _POSSESSIVES | {"the", "The", "of", "and", "at", "for", "in", "to", "from", "w/"}
+_LOOSE_ENDS = POSSESSIVES | {"the", "The", "of", "and", "at", "for", "in", "to", "from", "w/"}
 _COUNT = re.compile(r"\d{1,3}(,\d{3})+")
 _BEFORE_PERSON = frozenset({"call", "contact", "dear", "hi", "attn", "thanks", "mr", "ms", "mrs"})
-_BEYOND_ORGANISATION = frozenset({*"<•●∎■▪", "Mr.", "Ms.", "Mrs.", "Dr."})
+_BEYOND_ORGANISATION = frozenset({*"<•●∎■▪", "Mr.", "Ms.", "Mrs.", "Dr.", "from", "by"})
 _FINAL_FORMS = frozenset({"Inc", "Inc.", "Corp", "Corp.", "Ltd", "Ltd.", "Plc", "PLC"})
-_AFTER_COMPANY = _POSSESSIVES | {"of", "and", ";"}
+_AFTER_COMPANY = POSSESSIVES | {"of", "and", ";"}
 _BEYOND_PERSON = frozenset({"/", "@", "<", ";", ":", "--", "|", "="})
 
 
@@ -72,7 +71,7 @@ def _is_loose(word: str) -> bool:
 
 def _belongs(words: list[str], start: int, end: int, label: str) -> bool:
     """Whether the last token is part of the name, as in "Moody's" and "Norvik (UK)"."""
-    if words[end - 1] in _POSSESSIVES:
+    if words[end - 1] in POSSESSIVES:
         return label == "ORG" and words[end - 2].lower() in word_list("possessive_names")
     return words[end - 1] == ")" and "(" in words[start:end]
 
@@ -85,7 +84,7 @@ def _person_within(words: list[str], start: int, end: int) -> tuple[int, int]:
         # "Ada Park - Norvik", but not "Ada Park-Lind" or "Mary Jo Park-Lind".
         is_dash = word == "-" and i > start + 1 and end - i > 2
         is_label = is_capitalised(word) and is_generic(word)
-        if word in _BEYOND_PERSON or word in _POSSESSIVES or is_dash or is_label or "\t" in word:
+        if word in _BEYOND_PERSON or word in POSSESSIVES or is_dash or is_label or "\t" in word:
             return (start, end) if is_legal_form(words[end - 1]) else (start, i)
     return start, end
 
@@ -107,11 +106,14 @@ def _organisation_within(words: list[str], start: int, end: int) -> tuple[int, i
             break
     if ">" in words[start : end - 1] and "<" not in words[start:end]:
         start = words.index(">", start) + 1
+    for i in range(start, end - 1):
+        if words[i].rpartition("-")[2] == "based":  # "Oslo-based Norvik"
+            start = i + 1
     for i in range(start + 1, end):
         word, last = words[i], words[end - 1].lower()
         is_named = not all(map(is_generic, words[start:i]))  # unlike "Financial Corp of Ohio"
         if (
-            (word in _POSSESSIVES and (last in functions or last == "group"))
+            (word in POSSESSIVES and (last in functions or last == "group"))
             or word in _BEYOND_ORGANISATION
             or (words[i - 1] in _FINAL_FORMS and not _may_follow_form(word))
             or (word == "(" and ")" not in words[i:end])

@@ -2,6 +2,7 @@
 
 from .board import MAX_WORDS, ORG, PLACES, NameBoard, is_generic, is_legal_form
 from .mention import Mention, is_capitalised, word_list
+from .parties import mark_parties
 from .short_names import mark_short_names
 
 #: After a comma these are American states, not legal forms.
@@ -12,6 +13,7 @@ _NOT_IN_NAME = frozenset("<=@:_\n")
 def mark_organisations(board: NameBoard) -> None:
     companies = _by_last_word(board) + _in_angle_brackets(board) + _of_two_partners(board)
     mark_short_names(board, companies)
+    mark_short_names(board, mark_parties(board))
 
 
 def _by_last_word(board: NameBoard) -> list[Mention]:

@@ -6,7 +6,6 @@ from .board import NameBoard
 from .mention import Mention, word_list
 
 OWNED = frozenset({"its", "our", "their"})
-POSSESSIVES = frozenset({"'s", "’s", "'", "’"})
 _LINKS = frozenset({"of", "at", "for", "to", "with", "in", ",", "-", "–", ":"})
 #: Nobody holds these posts in a country or a town, or under a person.
 _COMPANY_POSTS = frozenset(

@@ -17,6 +17,14 @@ from tests.markup import BLANK, marked_doc
         ),
         ("to buy Lind and [Park Inc:ORG] now", "to buy [Lind and Park Inc:ORG] now"),
         ("[Lind:ORG] and [Lind Co:ORG] fell", "[Lind and Lind Co:ORG] fell"),
+        ("[Norvik:ORG] bought [Telmo:PERSON] for cash", "[Norvik:ORG] bought [Telmo:ORG] for cash"),
+        ("to acquire tyre maker Telmo in May", "to acquire tyre maker [Telmo:ORG] in May"),
+        ("Lind Works said it has agreed", "[Lind Works:ORG] said it has agreed"),
+        ("[Peru:GPE] said it signed", None),
+        ("[Norvik:ORG] bought Telmo trucks", None),
+        ("she bought Telmo for cash", None),
+        ("to acquire [Tromsby:GPE] , [Ohio:GPE] , land", None),
+        ("[Oslo - based Norvik:ORG] fell", "Oslo - based [Norvik:ORG] fell"),
         ("a yard in Tromsby and [Park Inc:ORG]", None),
         ("[Lind Bancorp:ORG] of [Ohio Inc:ORG] fell", "[Lind Bancorp of Ohio Inc:ORG] fell"),
         ("[Financial Corp:ORG] of [Ohio:GPE] fell", "[Financial Corp of Ohio:ORG] fell"),
@@ -87,3 +95,15 @@ def test_an_owner_is_not_the_object():
     )
     reattach_names(doc)
     assert doc[1].dep_ == "poss"
+
+
+def test_a_company_is_not_joined_to_the_town_of_another():
+    doc = Doc(
+        BLANK.vocab,
+        ["bought", "Telmo", "of", "Oslo", "and", "Ixa"],
+        heads=[0, 0, 1, 2, 3, 3],
+        deps=["ROOT", "dobj", "prep", "pobj", "cc", "conj"],
+        ents=["O", "B-ORG", "O", "B-GPE", "O", "B-ORG"],
+    )
+    reattach_names(doc)
+    assert doc[5].head.text == "Telmo"
