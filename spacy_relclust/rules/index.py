@@ -8,18 +8,22 @@ from itertools import groupby
 
 import numpy as np
 from numpy.typing import NDArray
+from spacy.strings import get_string_id
 
 from ..pairing import CONTACT_LABELS
 from ..relation import Relation
 from .pattern import ARCS, Pattern, Step, Test
+from .plain import plain_path, role_in_clause
 from .rule import Rule
 from .syntax import Syntax
-from .tokens import COLUMNS, Flags, Rows, Tokens, read_columns
+from .tokens import COLUMNS, Flags, Rows, StandIns, Tokens, read_columns
 
 #: How many tokens of the sentence `before` and `after` see.
 MARGIN = 20
 VIEWS = ("before", "between", "after", "path")
 _CACHED_MASKS = 256
+#: The roles that a first mention can have in a clause below it.
+_ROLES = ("", "nsubj", "nsubjpass")
 
 
 @dataclass(frozen=True)
@@ -32,11 +36,19 @@ class Stream:
     ends: Rows
     #: On a path, each slot's `Arc.child` and `Arc.up`.
     arcs: NDArray[np.intp] | None = None
+    #: On a path, each slot's second reading, as a position in `_ROLES`.
+    roles: Rows | None = None
     masks: dict[Test, int] = field(default_factory=dict)
 
     @cached_property
     def filled(self) -> int:
         return _bits(self.slots >= 0)
+
+    @cached_property
+    def read_as(self) -> dict[int, int]:
+        """By the id of a role, the slots that also pass for a step up with that label."""
+        roles = enumerate(_ROLES) if self.roles is not None else ()
+        return {get_string_id(role): _bits(self.roles == code) for code, role in roles if role}
 
     @cached_property
     def empty(self) -> int:
@@ -71,12 +83,12 @@ class CandidateIndex:
     ) -> "CandidateIndex":
         """Read candidates, a Doc's together. Fewer `columns` and `views` answer fewer rules."""
         parts, vocabs, types, bounds = [], {}, [], []
-        arcs: list[tuple[int, int, bool]] = []
+        arcs: list[tuple[int, int, bool, int]] = []
         pairs: dict[tuple[str, str], tuple[str, str]] = {}
         offset = 0
         for doc, group in groupby(candidates, key=lambda candidate: candidate.doc):
             syntax = Syntax(doc)
-            parts.append(read_columns(syntax, columns))
+            stand_ins = StandIns(doc)
             vocabs[id(doc.vocab)] = doc.vocab
             edges = [0, len(doc)]
             if "before" in views or "after" in views:
@@ -91,11 +103,15 @@ class CandidateIndex:
                 closing = min(limits[bisect_right(limits, end - 1)], end + MARGIN)
                 path_start = len(arcs)
                 if "path" in views:
-                    path = syntax.core_path(first, second)
-                    arcs += [(offset + reached, offset + child, up) for reached, child, up in path]
+                    for arc in plain_path(doc, syntax.core_path(first, second)):
+                        reached = stand_ins.position(arc.reached, "LEMMA", arc.lemma)
+                        child = stand_ins.position(arc.child, "DEP", arc.role)
+                        role = role_in_clause(doc, arc) if len(arcs) == path_start else ""
+                        arcs.append((offset + reached, offset + child, arc.up, _ROLES.index(role)))
                 stretches = (opening, start, left, max(left, right), end, closing)
                 bounds.append([*(offset + edge for edge in stretches), path_start, len(arcs)])
-            offset += len(doc)
+            parts.append(stand_ins.after(*read_columns(syntax, columns)))
+            offset += len(parts[-1][1])
         none = np.zeros(0, dtype=np.uint64)
         tokens = Tokens(
             {name: np.concatenate([none, *(part[name] for part, _ in parts)]) for name in columns},
@@ -103,14 +119,14 @@ class CandidateIndex:
             list(vocabs.values()),
         )
         shaped = np.array(bounds, dtype=np.intp).reshape(-1, len(VIEWS), 2)
-        return cls(tokens, types, shaped, np.array(arcs, dtype=np.intp).reshape(-1, 3))
+        return cls(tokens, types, shaped, np.array(arcs, dtype=np.intp).reshape(-1, 4))
 
     def __len__(self) -> int:
         return len(self.types)
 
     def matches(self, rule: Rule) -> Flags:
         """For each candidate, whether it has the rule's types and meets its conditions."""
-        found = self.meets(rule.patterns)
+        found = self.meets(rule.patterns, in_clauses=True)
         if found.any():
             pairs, codes = self._type_codes
             found &= np.array([rule.takes(a.upper(), b.upper()) for a, b in pairs])[codes]
@@ -132,12 +148,16 @@ class CandidateIndex:
                 labelled[rule.label] = labelled.get(rule.label, found) | found
         return np.any([np.zeros(len(self), dtype=bool), *labelled.values()], axis=0)
 
-    def meets(self, patterns: Iterable[Pattern]) -> Flags:
-        """For each candidate, whether all of the patterns match."""
+    def meets(self, patterns: Iterable[Pattern], *, in_clauses: bool = False) -> Flags:
+        """For each candidate, whether all of the patterns match.
+
+        With `in_clauses`, a step up to a verb that it names also takes "A, which bought B".
+        """
         found = np.ones(len(self), dtype=bool)
         for pattern in patterns:
             stream = self.stream(pattern.view, pattern.sees_space)
-            state = pattern.advance(stream.empty << 1 | 1, partial(self._passing, stream))
+            passing = partial(self._passing, stream, in_clauses)
+            state = pattern.advance(stream.empty << 1 | 1, passing)
             if not state & stream.empty:
                 return np.zeros(len(self), dtype=bool)
             packed = (state & stream.empty).to_bytes(len(stream.slots) // 8 + 1, "little")
@@ -167,17 +187,17 @@ class CandidateIndex:
             ends = sizes.cumsum() - 1
             slots = np.arange(sizes.sum()) + (stops - ends).repeat(sizes)
             slots[ends] = -1
-            arcs = None
+            arcs = roles = None
             if view == "path":
-                steps = np.concatenate([self._arcs, [[-1, -1, 0]]])[slots]
-                slots, arcs = steps[:, 0], steps[:, 1:]
+                steps = np.concatenate([self._arcs, [[-1, -1, 0, 0]]])[slots]
+                slots, arcs, roles = steps[:, 0], steps[:, 1:3], steps[:, 3]
             elif not with_spaces and self.tokens.spaces.any():
                 slots = slots[(slots < 0) | ~self.tokens.spaces[slots]]
                 ends = (slots < 0).nonzero()[0]
-            self._streams[view, with_spaces] = Stream(slots, ends, arcs)
+            self._streams[view, with_spaces] = Stream(slots, ends, arcs, roles)
         return self._streams[view, with_spaces]
 
-    def _passing(self, stream: Stream, step: Step) -> int:
+    def _passing(self, stream: Stream, in_clauses: bool, step: Step) -> int:
         mask = stream.filled
         for test in step.tests:
             bits = stream.masks.get(test)
@@ -191,6 +211,9 @@ class CandidateIndex:
                 if len(stream.masks) >= _CACHED_MASKS:
                     stream.masks.clear()
                 stream.masks[test] = bits
+            if in_clauses and test.attribute == "UP" and not test.negated and _names_word(step):
+                for role in stream.read_as.keys() & test.values:
+                    bits |= stream.read_as[role]
             mask &= bits
         return mask ^ stream.filled if step.negated else mask
 
@@ -204,6 +227,10 @@ class CandidateIndex:
 def is_contact(first: str, second: str) -> bool:
     """Whether a pair of types sits in signature blocks, where sentences and parses mean little."""
     return first.upper() in CONTACT_LABELS or second.upper() in CONTACT_LABELS
+
+
+def _names_word(step: Step) -> bool:
+    return any(test.attribute == "LEMMA" and not test.negated for test in step.tests)
 
 
 def _bits(flags: Flags) -> int:

@@ -33,6 +33,9 @@ class Arc(NamedTuple):
     #: The token whose dependency label names the step.
     child: int
     up: bool
+    #: What rules see in place of that label and of the lemma reached, if not empty.
+    role: str = ""
+    lemma: str = ""
 
 
 class Syntax:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from ..lemmas import lemmas_of
@@ -44,6 +45,32 @@ def read_columns(syntax: Syntax, names: Collection[str]) -> tuple[Columns, Flags
             breaks = min(doc[position].text.count("\n"), 2)
             columns["LOWER"][position] = add("\n" * breaks or " ")
     return columns, spaces
+
+
+class StandIns:
+    """Copies of a Doc's tokens with one attribute changed, for the steps of restated paths."""
+
+    def __init__(self, doc: Doc) -> None:
+        self._doc = doc
+        self._positions: dict[tuple[int, str, str], int] = {}
+
+    def position(self, token: int, column: str, value: str) -> int:
+        """Where the copy will be, or the token itself if there is no `value` to give it."""
+        if not value:
+            return token
+        following = len(self._doc) + len(self._positions)
+        return self._positions.setdefault((token, column, value), following)
+
+    def after(self, columns: Columns, spaces: Flags) -> tuple[Columns, Flags]:
+        """The Doc's own columns with the copies at their end."""
+        if not self._positions:
+            return columns, spaces
+        rows = np.append(np.arange(len(spaces)), [token for token, _, _ in self._positions])
+        columns = {name: column[rows] for name, column in columns.items()}
+        for (_, name, value), position in self._positions.items():
+            if name in columns:
+                columns[name][position] = self._doc.vocab.strings.add(value)
+        return columns, spaces[rows]
 
 
 @dataclass(frozen=True)
