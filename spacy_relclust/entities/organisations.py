@@ -114,6 +114,8 @@ def _start_of_company(board: NameBoard, last: int, is_legal: bool) -> int:
         previous = start - 1 - is_joined
         if before == ")" and board.word(start - 3) == "(" and at_form:
             previous = start - 4
+        if before == "-" and _ends_dateline(board, start - 2):
+            break
         known = board.name_at.get(start)
         # NER knows best whether "of" and "and" join two words of one name.
         if known and known.label == ORG and known.start <= previous and before != ",":
@@ -131,6 +133,13 @@ def _start_of_company(board: NameBoard, last: int, is_legal: bool) -> int:
     while start < last and not board.word(start)[0].isalnum():
         start += 1
     return start
+
+
+def _ends_dateline(board: NameBoard, i: int) -> bool:
+    """As in "LONDON - Norvik Plc" and "NEW YORK - Norvik Inc"."""
+    word = board.word(i)
+    is_place = word.lower() in word_list("places") or board.word(i - 1) in ("NEW", "SAN", "LOS")
+    return len(word) > 3 and word.isupper() and is_place
 
 
 def _of_joins(board: NameBoard, start: int) -> bool:

@@ -86,8 +86,11 @@ def _from_act(doc: Doc, arcs: list[Arc]) -> list[Arc]:
         return [act._replace(role="nsubjpass"), down._replace(role="agent"), *rest]
     if link.lower_ == "of" and is_doer and doc[rest[0].child].dep_ == "pobj":
         return [act, rest[0]._replace(role="dobj"), *rest[1:]]
-    if link.dep_ == "prep" and (is_doer or tie == "of"):
-        return [act if is_doer else act._replace(role="dobj"), down, *rest]
+    if link.dep_ == "prep" and tie == "of":
+        return [act._replace(role="dobj"), down, *rest]
+    # It is not A that merges in "A's merger of its unit into B".
+    if link.dep_ == "prep" and is_doer and all(word.lower_ != "of" for word in noun.rights):
+        return [act, down, *rest]
     return arcs
 
 

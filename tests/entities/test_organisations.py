@@ -25,6 +25,7 @@ from tests.markup import BLANK, marked_doc
         ("she bought Telmo for cash", None),
         ("to acquire [Tromsby:GPE] , [Ohio:GPE] , land", None),
         ("[Oslo - based Norvik:ORG] fell", "Oslo - based [Norvik:ORG] fell"),
+        ("[LONDON - Norvik Plc:ORG] fell", "LONDON - [Norvik Plc:ORG] fell"),
         ("a yard in Tromsby and [Park Inc:ORG]", None),
         ("[Lind Bancorp:ORG] of [Ohio Inc:ORG] fell", "[Lind Bancorp of Ohio Inc:ORG] fell"),
         ("[Financial Corp:ORG] of [Ohio:GPE] fell", "[Financial Corp of Ohio:ORG] fell"),
