@@ -47,8 +47,9 @@ class Stream:
     @cached_property
     def read_as(self) -> dict[int, int]:
         """By the id of a role, the slots that also pass for a step up with that label."""
-        roles = enumerate(_ROLES) if self.roles is not None else ()
-        return {get_string_id(role): _bits(self.roles == code) for code, role in roles if role}
+        if (codes := self.roles) is None:
+            return {}
+        return {get_string_id(role): _bits(codes == n) for n, role in enumerate(_ROLES) if role}
 
     @cached_property
     def empty(self) -> int:
