@@ -151,7 +151,7 @@ def test_a_named_cluster_gives_its_whole_path_while_others_are_undecided(english
         for pair in pairs
     )
     (rule,) = learn_rules(evidence).rules.to_json()
-    assert [step.get("LEMMA") for step in rule["path"]] == ["purchase", "of", None]
+    assert rule["path"] == [{"UP": "nsubj", "LEMMA": "purchase"}, {"DOWN": "dobj"}]
 
 
 def test_a_named_wording_gets_its_rule_though_most_like_it_are_in_no_cluster(english):
