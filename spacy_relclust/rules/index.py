@@ -20,7 +20,10 @@ from .tokens import COLUMNS, Flags, Rows, StandIns, Tokens, read_columns
 
 #: How many tokens of the sentence `before` and `after` see.
 MARGIN = 20
-VIEWS = ("before", "between", "after", "path")
+#: The path as the parser gave it, where shortcuts made "path" differ; otherwise empty.
+PARSED = "parsed"
+PATHS = ("path", PARSED)
+VIEWS = ("before", "between", "after", *PATHS)
 _CACHED_MASKS = 256
 #: The roles that a first mention can have in a clause below it.
 _ROLES = ("", "nsubj", "nsubjpass")
@@ -103,14 +106,19 @@ class CandidateIndex:
                 opening = max(limits[bisect_right(limits, start) - 1], start - MARGIN)
                 closing = min(limits[bisect_right(limits, end - 1)], end + MARGIN)
                 path_start = len(arcs)
-                if "path" in views:
-                    for arc in plain_path(doc, syntax.core_path(first, second)):
-                        reached = stand_ins.position(arc.reached, "LEMMA", arc.lemma)
-                        child = stand_ins.position(arc.child, "DEP", arc.role)
-                        role = role_in_clause(doc, arc) if len(arcs) == path_start else ""
-                        arcs.append((offset + reached, offset + child, arc.up, _ROLES.index(role)))
+                parsed = syntax.path(first, second) if "path" in views else []
+                plain = parsed and plain_path(doc, syntax.core_path(first, second, parsed))
+                for arc in plain:
+                    reached = stand_ins.position(arc.reached, "LEMMA", arc.lemma)
+                    child = stand_ins.position(arc.child, "DEP", arc.role)
+                    role = role_in_clause(doc, arc) if len(arcs) == path_start else ""
+                    arcs.append((offset + reached, offset + child, arc.up, _ROLES.index(role)))
+                path_end = len(arcs)
+                if plain != parsed:
+                    arcs += [(offset + a.reached, offset + a.child, a.up, 0) for a in parsed]
                 stretches = (opening, start, left, max(left, right), end, closing)
-                bounds.append([*(offset + edge for edge in stretches), path_start, len(arcs)])
+                paths = (path_start, path_end, path_end, len(arcs))
+                bounds.append([*(offset + edge for edge in stretches), *paths])
             parts.append(stand_ins.after(*read_columns(syntax, columns)))
             offset += len(parts[-1][1])
         none = np.zeros(0, dtype=np.uint64)
@@ -127,7 +135,7 @@ class CandidateIndex:
 
     def matches(self, rule: Rule) -> Flags:
         """For each candidate, whether it has the rule's types and meets its conditions."""
-        found = self.meets(rule.patterns, in_clauses=True)
+        found = self.meets(rule.patterns, every_reading=True)
         if found.any():
             pairs, codes = self._type_codes
             found &= np.array([rule.takes(a.upper(), b.upper()) for a, b in pairs])[codes]
@@ -149,34 +157,45 @@ class CandidateIndex:
                 labelled[rule.label] = labelled.get(rule.label, found) | found
         return np.any([np.zeros(len(self), dtype=bool), *labelled.values()], axis=0)
 
-    def meets(self, patterns: Iterable[Pattern], *, in_clauses: bool = False) -> Flags:
+    def meets(self, patterns: Iterable[Pattern], *, every_reading: bool = False) -> Flags:
         """For each candidate, whether all of the patterns match.
 
-        With `in_clauses`, a step up to a verb that it names also takes "A, which bought B".
+        With `every_reading`, a step up to a verb that it names also takes "A, which bought B",
+        and a whole path also matches as the parser gave it.
         """
         found = np.ones(len(self), dtype=bool)
         for pattern in patterns:
-            stream = self.stream(pattern.view, pattern.sees_space)
-            passing = partial(self._passing, stream, in_clauses)
-            state = pattern.advance(stream.empty << 1 | 1, passing)
-            if not state & stream.empty:
-                return np.zeros(len(self), dtype=bool)
-            packed = (state & stream.empty).to_bytes(len(stream.slots) // 8 + 1, "little")
-            bits = np.unpackbits(np.frombuffer(packed, dtype=np.uint8), bitorder="little")
-            found &= bits.view(bool)[stream.ends]
+            matched = self._matched(pattern, pattern.view, every_reading)
+            if every_reading and pattern.is_whole_path:
+                matched |= self._matched(pattern, PARSED, False)
+            found &= matched
+            if not found.any():
+                break
         return found
+
+    def _matched(self, pattern: Pattern, view: str, in_clauses: bool) -> Flags:
+        stream = self.stream(view, pattern.sees_space)
+        passing = partial(self._passing, stream, in_clauses)
+        state = pattern.advance(stream.empty << 1 | 1, passing) & stream.empty
+        if not state:
+            return np.zeros(len(self), dtype=bool)
+        packed = state.to_bytes(len(stream.slots) // 8 + 1, "little")
+        bits = np.unpackbits(np.frombuffer(packed, dtype=np.uint8), bitorder="little")
+        return bits.view(bool)[stream.ends]
 
     def take(self, rows: Rows) -> "CandidateIndex":
         """An index of these candidates alone, on which matching is that much cheaper."""
         bounds = self._bounds[rows]
-        steps, bounds[:, -1] = _compact(bounds[:, -1], len(self._arcs))
+        texts, paths = bounds[:, : -len(PATHS)], bounds[:, -len(PATHS) :]
+        steps, renumbered = _compact(paths.reshape(-1, 2), len(self._arcs))
+        paths[:] = renumbered.reshape(paths.shape)
         arcs = self._arcs[steps]
         stretches = np.concatenate(
-            [bounds[:, :-1].reshape(-1, 2), arcs[:, :2].reshape(-1, 1) + np.array([0, 1])]
+            [texts.reshape(-1, 2), arcs[:, :2].reshape(-1, 1) + np.array([0, 1])]
         )
         positions, stretches = _compact(stretches, len(self.tokens.spaces))
-        count = len(rows) * (len(VIEWS) - 1)
-        bounds[:, :-1] = stretches[:count].reshape(bounds[:, :-1].shape)
+        count = texts.size // 2
+        texts[:] = stretches[:count].reshape(texts.shape)
         arcs[:, :2] = stretches[count:, 0].reshape(-1, 2)
         types = [self.types[row] for row in rows.tolist()]
         return CandidateIndex(self.tokens.take(positions), types, bounds, arcs)
@@ -189,7 +208,7 @@ class CandidateIndex:
             slots = np.arange(sizes.sum()) + (stops - ends).repeat(sizes)
             slots[ends] = -1
             arcs = roles = None
-            if view == "path":
+            if view in PATHS:
                 steps = np.concatenate([self._arcs, [[-1, -1, 0, 0]]])[slots]
                 slots, arcs, roles = steps[:, 0], steps[:, 1:3], steps[:, 3]
             elif not with_spaces and self.tokens.spaces.any():

@@ -69,6 +69,12 @@ class Pattern:
         """White space is invisible to a pattern that does not mention it."""
         return any(t.attribute == "IS_SPACE" or t.values & _BREAKS for t in self.tests)
 
+    @cached_property
+    def is_whole_path(self) -> bool:
+        """Whether it spells out every arc of a path, as a pattern for `DependencyMatcher` does."""
+        kinds = {(step.least, step.most, step.negated) for step in self.steps}
+        return self.view == "path" and kinds == {(1, 1, False)}
+
     def advance(self, state: int, passing: Callable[[Step], int]) -> int:
         """The positions where matches end, given those where they start, as bits."""
         for step in self.steps:

@@ -75,9 +75,9 @@ class Syntax:
                 arcs.append(Arc(child, child, False))
         return arcs
 
-    def core_path(self, first: Span, second: Span) -> list[Arc]:
+    def core_path(self, first: Span, second: Span, path: list[Arc] | None = None) -> list[Arc]:
         """The path with its shortcuts taken. Only status tells "agreed to buy" from "bought"."""
-        arcs, doc = self.path(first, second), self.doc
+        arcs, doc = path or self.path(first, second), self.doc
         above = [doc[arc.reached] for arc in arcs if arc.up][:-1]
         arcs = arcs[standing_for(above[::-1], first) :]
         below = [doc[arc.reached] for arc in arcs if not arc.up][:-1]

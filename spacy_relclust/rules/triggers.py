@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from .index import CandidateIndex
+from .index import PARSED, CandidateIndex
 from .rule import Rule
 
 _WORDS = ("LOWER", "LEMMA", "ORTH")
@@ -61,6 +61,8 @@ class Triggers:
                     continue
                 for value in need.values:
                     table.by_word[need[:3]][value].append(number)
+                    if need.view == "path":
+                        table.by_word[PARSED, need.attribute, need.opens][value].append(number)
             self._tables[types] = table._replace(by_word=dict(table.by_word))
         return self._tables[types]
 

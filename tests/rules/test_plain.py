@@ -1,10 +1,12 @@
 """One rule covers a relative clause, a participle and a noun, as it does the plain verb."""
 
+import numpy as np
 import pytest
 
 from spacy_relclust import Relation
 from spacy_relclust.rules.index import CandidateIndex
 from spacy_relclust.rules.rule import Rule
+from spacy_relclust.rules.ruleset import RuleSet
 from tests.markup import marked_doc
 
 VERBS = {"IN": ["buy", "acquire", "purchase"]}
@@ -53,3 +55,19 @@ def test_a_construction_has_the_path_of_its_plain_clause(english, text, expected
 def test_restated_paths_of_several_docs_share_an_index(english):
     index = CandidateIndex.of([candidate(text, english) for text, _ in CASES])
     assert matches(index, "passive") == [expected == "passive" for _, expected in CASES]
+
+
+@pytest.mark.parametrize(
+    ("text", "opening", "others"),
+    [
+        ("They praised Norvik's takeover of Telmo.", ("poss", "takeover"), ["prep", "pobj"]),
+        ("Norvik agreed to buy Telmo for cash.", ("nsubj", "agree"), ["xcomp", "dobj"]),
+    ],
+)
+def test_a_path_written_from_the_parse_matches_too(english, text, opening, others):
+    path = [{"UP": opening[0], "LEMMA": opening[1]}, *({"DOWN": arc} for arc in others)]
+    rule = Rule.from_json({"label": "x", "path": path})
+    wanted, other = candidate(text, english), candidate("Norvik bought Telmo.", english)
+    assert [r.rejected_by for r in RuleSet([rule]).apply([wanted])] == [None]
+    index = CandidateIndex.of([other, wanted]).take(np.array([1, 0]))
+    assert index.matches(rule).tolist() == [True, False]
