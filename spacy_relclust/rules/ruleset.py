@@ -72,11 +72,7 @@ class RuleSet:
             return []
         syntax = Syntax(candidates[0].doc)
         self._check_annotation(syntax.doc)
-        index = CandidateIndex.of(candidates, columns=self._columns, views=self._views)
-        matched: dict[int, list[Rule]] = defaultdict(list)
-        for rule in self._triggers.select(index):
-            for row in index.matches(rule).nonzero()[0].tolist():
-                matched[row].append(rule)
+        matched = self._matching(candidates)
         decided, seen = [], set()
         for row, candidate in enumerate(candidates):
             head, tail = candidate.head, candidate.tail
@@ -91,6 +87,20 @@ class RuleSet:
                     Relation(head, tail, score=0.0, rejected_by=NO_RULE, marks=candidate.marks)
                 )
         return decided
+
+    def _matching(self, candidates: Sequence[Relation]) -> dict[int, list[Rule]]:
+        """The rules that match each candidate, by its position."""
+        matched: dict[int, list[Rule]] = defaultdict(list)
+        takes = self._triggers.takes
+        # Paths are most of the cost, so types that no rule names are never read.
+        rows = [row for row, c in enumerate(candidates) if takes((c.first.label_, c.second.label_))]
+        if rows:
+            wanted = [candidates[row] for row in rows]
+            index = CandidateIndex.of(wanted, columns=self._columns, views=self._views)
+            for rule in self._triggers.select(index):
+                for position in index.matches(rule).nonzero()[0].tolist():
+                    matched[rows[position]].append(rule)
+        return matched
 
     def to_json(self) -> list[Json]:
         return with_settings(self.rules, self.settings)

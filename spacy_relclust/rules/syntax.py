@@ -45,6 +45,7 @@ class Syntax:
         self.doc = doc
         self.mentions = entities_of(doc)
         self.is_parsed = doc.has_annotation("DEP")
+        self._ancestries: dict[Bounds, list[int]] = {}
 
     def widen(self, first: Span, second: Span) -> tuple[Bounds, Bounds]:
         """Each mention's whole list: in "A and B founded C", only "founded" parts A from C."""
@@ -105,10 +106,12 @@ class Syntax:
         )
 
     def _ancestry(self, mention: Span) -> list[int]:
-        heads = self._heads
-        line = [head_of(mention).i]
-        while heads[line[-1]] != line[-1]:
-            line.append(heads[line[-1]])
+        line = self._ancestries.setdefault((mention.start, mention.end), [])
+        if not line:
+            heads = self._heads
+            line.append(head_of(mention).i)
+            while heads[line[-1]] != line[-1]:
+                line.append(heads[line[-1]])
         return line
 
     @cached_property

@@ -32,6 +32,10 @@ class Triggers:
         self._needs = [min(listed, key=cost, default=None) for listed in needs]
         self._tables: dict[tuple[str, str], _Table] = {}
 
+    def takes(self, types: tuple[str, str]) -> bool:
+        """Whether any rule is for this pair of entity types, in text order."""
+        return any(self._table(types))
+
     def select(self, index: CandidateIndex) -> list[Rule]:
         """Every rule that matches one of the candidates, and some that do not."""
         chosen: set[int] = set()
