@@ -2,7 +2,7 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import vstack
+from scipy.sparse import csr_array, hstack, vstack
 from sklearn.linear_model import LogisticRegression
 
 from .evidence import Evidence, Fact
@@ -58,9 +58,12 @@ def _predict(table: ClueTable, target: Amounts, weights: Amounts, seen: Flags) -
     true, false = weights * target * seen, weights * (1 - target) * seen
     if not true.any() or not false.any():
         return np.full(len(target), float(true.any()), dtype=np.float32)
-    model = LogisticRegression(C=_INVERSE_PENALTY, solver="liblinear", random_state=0).fit(
-        vstack([table.by_row[true > 0], table.by_row[false > 0]]),
+    # As a column, the intercept is held back like any other weight.
+    inputs = hstack([table.by_row, csr_array(np.ones((len(target), 1)))], format="csr")
+    # Scaling the weights sets the penalty, whose own parameter scikit-learn 1.10 renames.
+    model = LogisticRegression(fit_intercept=False, max_iter=1000).fit(
+        vstack([inputs[true > 0], inputs[false > 0]]),
         np.repeat([1, 0], [np.count_nonzero(true), np.count_nonzero(false)]),
-        np.concatenate([true[true > 0], false[false > 0]]),
+        _INVERSE_PENALTY * np.concatenate([true[true > 0], false[false > 0]]),
     )
-    return model.predict_proba(table.by_row)[:, 1].astype(np.float32)
+    return model.predict_proba(inputs)[:, 1].astype(np.float32)
