@@ -20,7 +20,10 @@ from spacy_relclust.runs import workers
 from tests.runs.corpus import documents
 from tests.runs.poison import shout_or_die
 
-CORPUS = documents(4000, sentences=1)
+# Numbered, because a run annotates equal texts once and would end before it could be killed.
+CORPUS = [
+    d | {"text": f"{d['text']} Page {n}."} for n, d in enumerate(documents(6000, sentences=1))
+]
 
 
 @pytest.fixture(scope="module")
@@ -106,7 +109,7 @@ def has_ended(process):
     return True
 
 
-@pytest.mark.parametrize(("command", "room"), [("discover", 1_000_000), ("extract", 400_000)])
+@pytest.mark.parametrize(("command", "room"), [("discover", 2_500_000), ("extract", 400_000)])
 def test_a_job_resumes_after_the_disk_fills(job, tmp_path, command, room):
     start, expected = job
     output = output_of(command, tmp_path)
